@@ -1,0 +1,5 @@
+"""The one kind of error whose message is written for the user."""
+
+
+class UserError(Exception):
+    """Something the user can put right. The message names the cause in plain words."""

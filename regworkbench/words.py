@@ -1,0 +1,97 @@
+"""Numbers and lists as people read them, in the user's locale."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NumberStyle:
+    decimal: str = "."
+    group: str = ","
+    lakhs: bool = False
+    """Group as 12,34,567."""
+
+
+_style = NumberStyle()
+
+
+def use_style(style: NumberStyle) -> None:
+    """Set the locale's marks, once at start-up."""
+    global _style
+    _style = style
+
+
+def current_style() -> NumberStyle:
+    return _style
+
+
+def fixed(value: float, decimals: int) -> str:
+    """`value` with exactly this many decimals, and grouped."""
+    text = f"{value:z,.{decimals}f}"
+    if _style.lakhs:
+        whole, point, fraction = text.replace(",", "").partition(".")
+        text = re.sub(r"(\d)(?=(\d\d)*\d{3}$)", r"\1,", whole) + point + fraction
+    return text.translate({ord(","): _style.group, ord("."): _style.decimal})
+
+
+def scientific(value: float, digits: int) -> str:
+    """As Excel writes it: 1.5E-09."""
+    mantissa, exponent = f"{value:.{digits - 1}E}".split("E")
+    return f"{mantissa.rstrip('0').rstrip('.').replace('.', _style.decimal)}E{exponent}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to at least `digits` significant digits, without trailing zeros.
+
+    >>> number(4.48887), number(1234567.8), number(0.15), number(2.5e-19)
+    ('4.489', '1,234,568', '0.15', '2.5E-19')
+    """
+    if not math.isfinite(value):
+        return "too large to show"
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(value)))
+    if not -6 <= magnitude < 12:
+        return scientific(value, digits)
+    text = fixed(value, max(0, digits - 1 - magnitude))
+    return text.rstrip("0").removesuffix(_style.decimal) if _style.decimal in text else text
+
+
+def count(value: int) -> str:
+    return fixed(value, 0)
+
+
+def counted(value: int, noun: str) -> str:
+    """Such as "1 row" and "2,000 rows"."""
+    return f"{count(value)} {noun}{'' if value == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """A share of 1 in percent. Only all and nothing read as 100% and 0%."""
+    if 0 < share < 0.001:
+        return f"under {fixed(0.1, 1)}%"
+    if 0.999 < share < 1:
+        return f"over {fixed(99.9, 1)}%"
+    return f"{number(100 * share, 3 if 0.995 <= share < 1 else 1 if share < 0.01 else 2)}%"
+
+
+def amount(value: float, unit: str, digits: int = 4) -> str:
+    """A number in the user's unit, such as "2.3 lakhs"."""
+    return with_unit(number(value, digits), unit)
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text}{'' if unit in ('', '%') else ' '}{unit}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def shortened(text: str, length: int) -> str:
+    """`text` on one line, cut with an ellipsis where it is longer than `length`."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"
