@@ -83,6 +83,8 @@ def amount(value: float, unit: str, digits: int = 4) -> str:
 
 
 def with_unit(text: str, unit: str) -> str:
+    if unit in ("$", "£", "¥", "₹", "€") and _style.decimal == ".":
+        return f"-{unit}{text[1:]}" if text.startswith("-") else unit + text
     return f"{text}{'' if unit in ('', '%') else ' '}{unit}"
 
 

@@ -1,0 +1,113 @@
+"""Every choice that affects a number, as one frozen value."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.filters import Condition
+
+
+@dataclass(frozen=True)
+class Model:
+    column: str
+    predictors: int = 1
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    size: float
+    in_percent: bool
+    """Of each row's actual value, and otherwise in the user's unit."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A gesture is a method that returns the next Analysis, so undo needs no inverse operations."""
+
+    actual: str
+    models: tuple[Model, ...]
+    shown: int = 0
+    """Which of `models` the Overview is about."""
+    unit: str = ""
+    id_column: str | None = None
+    group_column: str | None = None
+    date_column: str | None = None
+    weight_column: str | None = None
+    lower_column: str | None = None
+    upper_column: str | None = None
+    tolerance: Tolerance | None = None
+    filters: tuple[Condition, ...] = ()
+    totals_are_data: bool = False
+    exclusions: Exclusions = field(default_factory=Exclusions)
+
+    @property
+    def model(self) -> Model:
+        return self.models[self.shown]
+
+    @property
+    def predicted(self) -> tuple[str, ...]:
+        return tuple(model.column for model in self.models)
+
+    @property
+    def scored_columns(self) -> tuple[str, ...]:
+        """The columns in which a row needs a number to be used."""
+        return (self.actual, *self.predicted, *([self.weight_column] if self.weight_column else []))
+
+    def toggling(self, row: int) -> Self:
+        return replace(self, exclusions=self.exclusions.toggling(row))
+
+    def excluding(self, rows: ArrayLike, reason: str | None = None) -> Self:
+        return replace(self, exclusions=self.exclusions.adding(rows, reason))
+
+    def restoring(self, rows: ArrayLike) -> Self:
+        return replace(self, exclusions=self.exclusions.restoring(rows))
+
+    def restoring_all(self) -> Self:
+        return replace(self, exclusions=Exclusions())
+
+    def with_actual(self, column: str) -> Self:
+        """Choosing a model's column trades places with it, so nothing is compared with itself."""
+        return replace(self, actual=column, models=self._renamed(column, self.actual))
+
+    def with_predicted(self, column: str) -> Self:
+        """Show `column`: as one of the models if it is one, and otherwise in place of the shown one."""
+        if column == self.actual:
+            return self.swapped()
+        if column in self.predicted:
+            return replace(self, shown=self.predicted.index(column))
+        return replace(self, models=self._renamed(self.model.column, column))
+
+    def swapped(self) -> Self:
+        return self.with_actual(self.model.column)
+
+    def with_models(self, columns: tuple[str, ...]) -> Self:
+        """Compare these columns. Those that stay keep their predictor counts."""
+        known = {model.column: model for model in self.models}
+        shown = columns.index(self.model.column) if self.model.column in columns else 0
+        return replace(self, models=tuple(known.get(name, Model(name)) for name in columns), shown=shown)
+
+    def with_predictors(self, column: str, predictors: int) -> Self:
+        models = (Model(column, predictors) if model.column == column else model for model in self.models)
+        return replace(self, models=tuple(models))
+
+    def with_filter(self, condition: Condition) -> Self:
+        """A column has one condition, so this replaces any on the same column."""
+        return replace(self, filters=(*self.without_filter(condition.column).filters, condition))
+
+    def without_filter(self, column: str) -> Self:
+        return replace(self, filters=tuple(each for each in self.filters if each.column != column))
+
+    def _renamed(self, old: str, new: str) -> tuple[Model, ...]:
+        return tuple(replace(model, column=new) if model.column == old else model for model in self.models)
+
+
+OPTIONAL_COLUMNS = (
+    "id_column",
+    "group_column",
+    "date_column",
+    "weight_column",
+    "lower_column",
+    "upper_column",
+)

@@ -1,0 +1,94 @@
+"""The results in plain sentences, and what excluding rows does to them."""
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.choices import Analysis
+from regworkbench.analysis.metrics import MAE, MSE, R2, RMSE
+from regworkbench.analysis.results import Results, evaluate
+from regworkbench.analysis.score import Score, Undefined
+from regworkbench.arrays import Floats, Rows
+from regworkbench.errors import UserError
+
+
+def summary(results: Results) -> str:
+    """One sentence on the size of the errors."""
+    value, analysis = MAE.of(results.score), results.analysis
+    if isinstance(value, Undefined):
+        return f"The average error is not defined. {value.reason}"
+    if not results.score.sums.largest_error:
+        return "Every prediction is exactly right."
+    unit = "percentage points" if analysis.unit == "%" else analysis.unit
+    weighting = f", weighted by {analysis.weight_column}" if analysis.weight_column else ""
+    return f"Predictions are off by {words.with_unit(MAE.figure(value), unit)} on average{weighting}."
+
+
+@np.errstate(all="ignore")
+def error_shares(results: Results, rows: Rows) -> Floats:
+    """Each row's share of the squared error of `results`; NaN where there is no such share."""
+    weights = 1 if results.basis.weights is None else results.basis.weights[rows]
+    shares = weights * results.errors(rows) ** 2 / np.float64(results.score.sums.squared_error)
+    return np.where(results.basis.eligible[rows], shares, np.nan)
+
+
+def share_text(share: float) -> str:
+    return words.percent(share) if np.isfinite(share) else ""
+
+
+def effect_of_click(results: Results, row: int) -> str:
+    """Such as "99% of the squared error; RMSE 4.489 → 0.433"."""
+    try:
+        after = evaluate(results.table, results.analysis.toggling(row), results)
+    except UserError:
+        return "The last row cannot be excluded"
+    with_row = after if row in results.analysis.exclusions else results
+    share = share_text(error_shares(with_row, np.array([row]))[0])
+    change = f"RMSE {RMSE.figure(RMSE.of(results.score))} → {RMSE.figure(RMSE.of(after.score))}"
+    return f"{share} of the squared error; {change}" if share else change
+
+
+def effect_of_exclusions(results: Results) -> list[str]:
+    """What the excluded rows do to the metrics, in a sentence or two."""
+    excluded, before, after = results.counts.excluded, results.before.score, results.score
+    if not excluded:
+        return []
+    return [text for text in (_error_ratios(excluded, before, after), _why_r2_fell(before, after)) if text]
+
+
+def _error_ratios(excluded: int, before: Score, after: Score) -> str:
+    rows, them = words.counted(excluded, "row"), "it" if excluded == 1 else "them"
+    subject = f"{rows} {'makes' if excluded == 1 else 'make'}"
+    match MSE.of(before), MSE.of(after), MAE.of(before), MAE.of(after):
+        case float(mse_before), float(mse_after), float(mae_before), float(mae_after) if mse_after:
+            mse_times, mae_times = _times(mse_before / mse_after), _times(mae_before / mae_after)
+            if mse_times == mae_times == _times(1):
+                return f"Excluding {rows} hardly changes MSE or MAE."
+            return f"{subject} MSE {mse_times}, and MAE {mae_times}, what they are without {them}."
+        case float(mse_before), 0, _, _ if mse_before:
+            return f"{subject} all of the error."
+    return ""
+
+
+def _times(ratio: float) -> str:
+    return f"{words.number(ratio, 1 if 5 <= ratio < 1e12 else 3 if 1 <= ratio < 1.5 else 2)} times"
+
+
+def _why_r2_fell(before: Score, after: Score) -> str:
+    r2_before, r2_after = R2.of(before), R2.of(after)
+    if isinstance(r2_before, Undefined) or isinstance(r2_after, Undefined) or r2_after > r2_before - 5e-4:
+        return ""
+    fall = f"R² fell from {R2.figure(r2_before)} to {R2.figure(r2_after)}"
+    spread_kept = (after.sums.actual_spread / after.sums.weight) / (
+        before.sums.actual_spread / before.sums.weight
+    )
+    error_kept = (1 - r2_after) * spread_kept / (1 - r2_before) if r2_before < 1 else 1
+    if spread_kept * error_kept < 1:
+        return (
+            f"{fall} because the actual values that remain lie closer together. R² weighs the errors against "
+            "that spread, so a narrower spread is a harder test."
+        )
+    return f"{fall} because what you excluded was predicted better than the rest."
+
+
+def filter_text(analysis: Analysis) -> str:
+    return f"Only rows where {'; and '.join(map(str, analysis.filters))}." if analysis.filters else ""

@@ -1,0 +1,115 @@
+"""The rows that the user has excluded, each with its reason."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from regworkbench.arrays import Mask, Rows
+
+BLOCK_ROWS = 16_384
+"""Rows are summed, and exclusions kept, in blocks of this many, so that a click touches one block."""
+
+Reasons = NDArray[np.object_]
+NO_ROWS: Rows = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The exclusions within one block, in row order."""
+
+    rows: Rows
+    reasons: Reasons
+
+
+_NONE = Batch(NO_ROWS, np.empty(0, object))
+
+
+@dataclass(frozen=True, eq=False)
+class Exclusions:
+    """An immutable set of rows. An edit shares every block that it leaves alone with its original."""
+
+    batches: tuple[Batch, ...] = ()
+
+    @cached_property
+    def rows(self) -> Rows:
+        return np.concatenate([NO_ROWS, *(batch.rows for batch in self.batches)])
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        """One for each of `rows`; empty text where none was given."""
+        return np.concatenate([_NONE.reasons, *(batch.reasons for batch in self.batches)])
+
+    def __len__(self) -> int:
+        return sum(len(batch.rows) for batch in self.batches)
+
+    def __contains__(self, row: int) -> bool:
+        return bool(row in self.in_block(row // BLOCK_ROWS).rows)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Exclusions) and all(
+            np.array_equal(self.in_block(block).rows, other.in_block(block).rows)
+            and np.array_equal(self.in_block(block).reasons, other.in_block(block).reasons)
+            for block in self.blocks_changed_from(other)
+        )
+
+    def in_block(self, block: int) -> Batch:
+        return self.batches[block] if block < len(self.batches) else _NONE
+
+    def reason(self, row: int) -> str:
+        batch = self.in_block(row // BLOCK_ROWS)
+        return "".join(batch.reasons[batch.rows == row])
+
+    def holds(self, rows: Rows) -> Mask:
+        return np.isin(rows, self.rows)
+
+    def blocks_changed_from(self, earlier: "Exclusions") -> list[int]:
+        pairs = zip_longest(self.batches, earlier.batches, fillvalue=_NONE)
+        return [block for block, (mine, theirs) in enumerate(pairs) if mine is not theirs]
+
+    def changes_from(self, earlier: "Exclusions") -> tuple[Rows, Rows]:
+        """The rows newly excluded, and those restored."""
+        added, restored = [NO_ROWS], [NO_ROWS]
+        for block in self.blocks_changed_from(earlier):
+            now, then = self.in_block(block).rows, earlier.in_block(block).rows
+            added.append(now[~np.isin(now, then, kind="table")])
+            restored.append(then[~np.isin(then, now, kind="table")])
+        return np.concatenate(added), np.concatenate(restored)
+
+    def adding(self, rows: ArrayLike, reason: str | Reasons | None = None) -> Self:
+        """Exclude `rows`, with one reason or one each. With none, rows keep the reasons they have."""
+        rows = np.asarray(rows, np.int64)
+        reasons = np.broadcast_to(np.array("" if reason is None else reason, object), rows.shape)
+        batches = self._padded(rows)
+        for block, places in _by_block(rows):
+            old, new = batches[block], Batch(rows[places], reasons[places])
+            winner, loser = (old, new) if reason is None else (new, old)
+            merged, first = np.unique(np.concatenate([winner.rows, loser.rows]), return_index=True)
+            batches[block] = Batch(merged, np.concatenate([winner.reasons, loser.reasons])[first])
+        return type(self)(tuple(batches))
+
+    def restoring(self, rows: ArrayLike) -> Self:
+        rows = np.asarray(rows, np.int64)
+        batches = self._padded(rows)
+        for block, places in _by_block(rows):
+            old = batches[block]
+            stays = ~np.isin(old.rows, rows[places], kind="table")
+            batches[block] = Batch(old.rows[stays], old.reasons[stays]) if stays.any() else _NONE
+        return type(self)(tuple(batches))
+
+    def toggling(self, row: int) -> Self:
+        return self.restoring([row]) if row in self else self.adding([row])
+
+    def _padded(self, rows: Rows) -> list[Batch]:
+        needed = int(rows.max(initial=-1)) // BLOCK_ROWS + 1
+        return [*self.batches, *[_NONE] * (needed - len(self.batches))]
+
+
+def _by_block(rows: Rows) -> list[tuple[int, Rows]]:
+    """Each block that `rows` touch, with the places in `rows` that fall into it."""
+    order = np.argsort(rows, kind="stable")
+    starts = np.flatnonzero(np.diff(rows[order] // BLOCK_ROWS)) + 1
+    return [(int(rows[places[0]]) // BLOCK_ROWS, places) for places in np.split(order, starts) if len(places)]

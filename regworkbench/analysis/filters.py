@@ -1,0 +1,75 @@
+"""Conditions that narrow the question to some of the rows."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.arrays import Mask
+from regworkbench.tables import Table
+
+BLANK = "(blank)"
+
+
+@dataclass(frozen=True)
+class Values:
+    column: str
+    values: tuple[str, ...]
+
+    def matches(self, table: Table) -> Mask:
+        codes, labels = table.categories(self.column)
+        wanted = set(self.values)
+        return np.fromiter((label in wanted for label in labels), bool, len(labels))[codes]
+
+    def __str__(self) -> str:
+        return f"{self.column} is {words.listed([value or BLANK for value in self.values], 'or')}"
+
+
+@dataclass(frozen=True)
+class NumberRange:
+    """Both ends count; None leaves that end open."""
+
+    column: str
+    low: float | None
+    high: float | None
+
+    def matches(self, table: Table) -> Mask:
+        values = table.numbers(self.column)
+        return (values >= (-np.inf if self.low is None else self.low)) & (
+            values <= (np.inf if self.high is None else self.high)
+        )
+
+    def __str__(self) -> str:
+        low, high = (None if end is None else words.number(end, 12) for end in (self.low, self.high))
+        return _range_text(self.column, low, high)
+
+
+@dataclass(frozen=True)
+class DateRange:
+    """Both days count, whole; None leaves that end open."""
+
+    column: str
+    first: date | None
+    last: date | None
+
+    def matches(self, table: Table) -> Mask:
+        moments = table.dates(self.column)
+        start, last_day = np.datetime64(self.first or date.min), np.datetime64(self.last or date.max)
+        inside: Mask = (moments >= start) & (moments < last_day + np.timedelta64(1, "D"))
+        return inside
+
+    def __str__(self) -> str:
+        first, last = (None if day is None else day.isoformat() for day in (self.first, self.last))
+        return _range_text(self.column, first, last)
+
+
+Condition = Values | NumberRange | DateRange
+
+
+def _range_text(column: str, low: str | None, high: str | None) -> str:
+    if low is None:
+        return f"{column} is filled in" if high is None else f"{column} is up to {high}"
+    if high is None:
+        return f"{column} is from {low} on"
+    return f"{column} is {low}" if low == high else f"{column} is from {low} to {high}"

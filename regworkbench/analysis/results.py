@@ -1,0 +1,183 @@
+"""Evaluate an analysis on a table."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.basis import Basis, basis_key, make_basis
+from regworkbench.analysis.choices import Analysis
+from regworkbench.analysis.exclusions import BLOCK_ROWS, Exclusions
+from regworkbench.analysis.score import Score, median
+from regworkbench.analysis.sums import Sums, merge, sum_rows
+from regworkbench.arrays import Floats, Integers, Mask, Rows
+from regworkbench.errors import UserError
+from regworkbench.progress import Progress, no_progress, part_of
+from regworkbench.tables import Table
+
+
+class Status(IntEnum):
+    """Every row is exactly one of these. Skipped outranks filtered, which outranks excluded."""
+
+    USED = 0
+    EXCLUDED = 1
+    SKIPPED = 2
+    FILTERED = 3
+
+
+class RowCounts(NamedTuple):
+    total: int
+    used: int
+    excluded: int
+    skipped: int
+    filtered: int
+
+    def __str__(self) -> str:
+        parts = [f"{words.count(getattr(self, name))} {name}" for name in ("used", "excluded", "skipped")]
+        if self.filtered:
+            parts.append(f"{words.count(self.filtered)} filtered out")
+        return f"{words.counted(self.total, 'row')}: {', '.join(parts)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Every model's block sums under one set of exclusions."""
+
+    basis: Basis
+    exclusions: Exclusions
+    blocks: tuple[Floats, ...]
+
+    def with_exclusions(self, exclusions: Exclusions, progress: Progress = no_progress) -> "Tally":
+        changed = exclusions.blocks_changed_from(self.exclusions)
+        return self.resummed(changed, exclusions, progress) if changed else self
+
+    def resummed(self, changed: list[int], exclusions: Exclusions, progress: Progress) -> "Tally":
+        basis, blocks = self.basis, tuple(each.copy() for each in self.blocks)
+        for done, block in enumerate(changed):
+            progress(done / len(changed))
+            rows = basis.kept_in(block, exclusions)
+            actual, weights = basis.actual[rows], None if basis.weights is None else basis.weights[rows]
+            for sums, predicted in zip(blocks, basis.predicted, strict=True):
+                sums[block] = sum_rows(actual, predicted[rows], weights)
+        return Tally(basis, exclusions, blocks)
+
+    @cached_property
+    def sums(self) -> tuple[Sums, ...]:
+        return tuple(merge(each) for each in self.blocks)
+
+    @cached_property
+    def _medians(self) -> dict[int, float]:
+        return {}
+
+    def used(self) -> Mask:
+        used = self.basis.eligible.copy()
+        used[self.exclusions.rows] = False
+        return used
+
+    def median_error(self, model: int) -> float:
+        if model not in self._medians:
+            used, weights = self.used(), self.basis.weights
+            sizes, filled = np.empty(int(self.sums[model].rows)), 0
+            for block in range(self.basis.block_count):  # by block, to need no second copy of the rows
+                errors = self.basis.errors(model, self.basis.kept_in(block, self.exclusions))
+                np.abs(errors, out=sizes[filled : filled + len(errors)])
+                filled += len(errors)
+            self._medians[model] = median(sizes, None if weights is None else weights[used])
+        return self._medians[model]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    table: Table
+    analysis: Analysis
+    tally: Tally
+    tally_before: Tally
+    """With nothing excluded."""
+
+    @property
+    def basis(self) -> Basis:
+        return self.tally.basis
+
+    @cached_property
+    def counts(self) -> RowCounts:
+        total, basis, used = self.table.row_count, self.basis, int(self.tally.sums[0].rows)
+        return RowCounts(
+            total,
+            used,
+            excluded=basis.eligible_count - used,
+            skipped=total - basis.usable_count,
+            filtered=basis.usable_count - basis.eligible_count,
+        )
+
+    @cached_property
+    def scores(self) -> tuple[Score, ...]:
+        """One for each of the analysis's models."""
+        tally = self.tally
+        return tuple(
+            Score(tally.sums[index], model.predictors, partial(tally.median_error, index))
+            for index, model in enumerate(self.analysis.models)
+        )
+
+    @property
+    def score(self) -> Score:
+        return self.scores[self.analysis.shown]
+
+    @cached_property
+    def before(self) -> "Results":
+        """The same analysis with nothing excluded."""
+        return Results(self.table, self.analysis.restoring_all(), self.tally_before, self.tally_before)
+
+    @property
+    def predicted(self) -> Floats:
+        """The shown model's predictions, for every row of the table."""
+        return self.basis.predicted[self.analysis.shown]
+
+    def errors(self, rows: Rows | Mask | slice) -> Floats:
+        """The shown model's actual − predicted."""
+        return self.basis.errors(self.analysis.shown, rows)
+
+    def used(self) -> Mask:
+        return self.tally.used()
+
+    def statuses(self, rows: Rows) -> Integers:
+        """A `Status` for each row."""
+        return np.select(
+            [~self.basis.usable[rows], ~self.basis.eligible[rows], self.analysis.exclusions.holds(rows)],
+            [Status.SKIPPED, Status.FILTERED, Status.EXCLUDED],
+            Status.USED,
+        )
+
+
+def evaluate(
+    table: Table, analysis: Analysis, previous: Results | None = None, progress: Progress = no_progress
+) -> Results:
+    """The results, reusing what they share with `previous`, which changes the time and never a digit."""
+    if previous and _shares_basis(previous, table, analysis):
+        before, nearest = previous.tally_before, previous.tally
+    else:
+        basis = make_basis(table, analysis, part_of(progress, 0, 0.5))
+        blank = tuple(np.zeros((basis.block_count, len(Sums._fields))) for _ in analysis.models)
+        before = nearest = Tally(basis, Exclusions(), blank).resummed(
+            [*range(basis.block_count)], Exclusions(), part_of(progress, 0.5, 0.9)
+        )
+        progress = part_of(progress, 0.9, 1)
+    tally = nearest.with_exclusions(analysis.exclusions, progress) if analysis.exclusions else before
+    results = Results(table, analysis, tally, before)
+    if not results.counts.used:
+        raise UserError("That would exclude every row, and leave nothing to score.")
+    return results
+
+
+def rows_to_read(previous: Results, analysis: Analysis) -> int:
+    """Roughly how many numbers `evaluate` has to visit to get from `previous` to `analysis`."""
+    rows = previous.table.row_count
+    if _shares_basis(previous, previous.table, analysis):
+        rows = min(rows, BLOCK_ROWS * len(analysis.exclusions.blocks_changed_from(previous.tally.exclusions)))
+    return rows * len(analysis.models)
+
+
+def _shares_basis(results: Results, table: Table, analysis: Analysis) -> bool:
+    return results.table is table and basis_key(results.analysis) == basis_key(analysis)

@@ -1,0 +1,44 @@
+"""What a metric is computed from, and what it may come to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from regworkbench.analysis.sums import Sums
+from regworkbench.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Undefined:
+    reason: str
+
+
+Value = float | Undefined
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One model on one set of rows."""
+
+    sums: Sums
+    predictors: int
+    median_error: Callable[[], float]
+    """Deferred, as the one figure that needs every row again."""
+
+    @property
+    def rows(self) -> int:
+        return int(self.sums.rows)
+
+
+def median(values: Floats, weights: Floats | None = None) -> float:
+    """With whole weights, the median of the values repeated that often. Reorders `values`."""
+    if weights is None:
+        middle = len(values) // 2
+        values.partition(middle)
+        lower = values[middle] if len(values) % 2 else values[:middle].max()
+        return float(lower / 2 + values[middle] / 2)
+    order = np.argsort(values)
+    reached = np.cumsum(weights[order])
+    lower, upper = (values[order[reached.searchsorted(reached[-1] / 2, side)]] for side in ("left", "right"))
+    return float(lower / 2 + upper / 2)
