@@ -1,0 +1,164 @@
+"""Passing data between Arrow, numpy and Python.
+
+pyarrow's own converters (`pa.array`, `pa.scalar`, `to_numpy`, a Python value given to a compute
+function) import pandas, which takes longer than reading a million rows. These do not.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from regworkbench.arrays import Integers, Mask
+
+Array = Any
+"""A `pa.Array`, or a `pa.ChunkedArray` where a function says so. pyarrow has no type information."""
+
+Bytes = NDArray[np.uint8]
+
+PIECE_ROWS = 1 << 16
+
+
+def from_numpy(values: NDArray[Any], valid: Mask | None = None) -> Array:
+    """Shares the memory of `values` where it can."""
+    data = (
+        _bits(values) if values.dtype == bool else pa.py_buffer(np.ascontiguousarray(values).view(np.uint8))
+    )
+    buffers = [None if valid is None else _bits(valid), data]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def _bits(mask: Mask) -> Any:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
+
+
+def to_numpy(array: Array, dtype: Any, missing: float = 0) -> NDArray[Any]:
+    """An array or chunked array as `dtype`, with `missing` for nulls. It may be a read-only view."""
+    if dtype is bool:
+        return to_numpy(array, np.uint8, missing).view(bool)
+    if not len(array):
+        return np.empty(0, dtype)
+    array = whole(array.cast(pa.from_numpy_dtype(dtype), safe=False))
+    values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    return np.where(to_numpy(array.is_valid(), bool), values, dtype(missing)) if array.null_count else values
+
+
+def whole(array: Array) -> Array:
+    """A chunked array as one array."""
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return (
+        array.chunk(0)
+        if array.num_chunks == 1
+        else pa.concat_arrays(array.chunks or [pa.nulls(0, array.type)])
+    )
+
+
+def strings(texts: Sequence[str] | Sequence[bytes]) -> Array:
+    encoded = [text.encode(errors="replace") if isinstance(text, str) else text for text in texts]
+    return from_bytes(offsets_of(np.fromiter(map(len, encoded), np.int32, len(encoded))), b"".join(encoded))
+
+
+def offsets_of(lengths: Integers) -> Integers:
+    offsets = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def from_bytes(offsets: Integers, data: Bytes | bytes, valid: Mask | None = None) -> Array:
+    buffers = [None if valid is None else _bits(valid), pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def to_bytes(texts: Array) -> tuple[Integers, Bytes]:
+    """Where each text starts, counted from 0, and the bytes of them all."""
+    _, starts, data = texts.buffers()
+    offsets = np.frombuffer(starts, np.int32, len(texts) + 1, 4 * texts.offset)
+    used = np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+    return (offsets - offsets[0] if offsets[0] else offsets), used
+
+
+def without_nulls(texts: Array) -> Array:
+    return pc.coalesce(texts, strings([""])[0]) if texts.null_count else texts
+
+
+def is_blank(texts: Array) -> Mask:
+    trimmed = pc.utf8_trim_whitespace(texts)
+    return np.asarray(to_numpy(pc.binary_length(trimmed), np.int32) == 0)
+
+
+def matches(texts: Array, pattern: str) -> Mask:
+    return to_numpy(pc.match_substring_regex(texts, pattern), bool)
+
+
+def pieces(chunked: Array) -> Iterator[tuple[slice, Array]]:
+    """A chunked array in parts that fit the processor's cache, each with the rows that it covers."""
+    start = 0
+    for chunk in chunked.chunks:
+        for offset in range(0, len(chunk), PIECE_ROWS):
+            piece = chunk.slice(offset, PIECE_ROWS)
+            yield slice(start, start + len(piece)), piece
+            start += len(piece)
+
+
+def take(chunked: Array, rows: Integers) -> Array:
+    """Those rows of a chunked array, with null where a row is -1."""
+    if len(rows) * 500 < len(chunked) and chunked.num_chunks > 1 and len(rows) and rows.min() >= 0:
+        # Arrow's own take first copies every chunk into one.
+        return pa.chunked_array([pa.concat_arrays([_one(chunked, row) for row in rows.tolist()])])
+    indices = from_numpy(rows, rows >= 0)
+    if chunked.type != pa.string() or len(rows) < PIECE_ROWS:
+        return chunked.take(indices)
+    # One string array holds at most 2 GB.
+    large = whole(chunked.cast(pa.large_string()))
+    parts = (large.take(part).cast(pa.string()) for _, part in pieces(pa.chunked_array([indices])))
+    return pa.chunked_array(list(parts), pa.string())
+
+
+def _one(chunked: Array, row: int) -> Array:
+    return chunked.slice(row, 1).chunk(0)
+
+
+def encoded(array: Array) -> tuple[Integers, Array]:
+    """A code per row, and the distinct values in order of first appearance."""
+    coded = pc.dictionary_encode(array, null_encoding="encode")
+    chunks = coded.chunks if isinstance(coded, pa.ChunkedArray) else [coded]
+    codes = to_numpy(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), np.int32)
+    return codes, chunks[-1].dictionary if chunks else pa.nulls(0, array.type)
+
+
+class Labels(Sequence[str]):
+    """Arrow strings that become Python's only when looked at."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        return list(Labels(self.array[index])) if isinstance(index, slice) else self.array[index].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        for _, piece in pieces(pa.chunked_array([self.array])):
+            yield from piece.to_pylist()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+
+def order_of(values: NDArray[Any]) -> Integers:
+    """A stable sort's order, with NaN and NaT last."""
+    array = (
+        from_numpy(values.view(np.int64), ~np.isnat(values))
+        if values.dtype.kind == "M"
+        else from_numpy(values)
+    )
+    return to_numpy(pc.array_sort_indices(array), np.uint64).view(np.int64)

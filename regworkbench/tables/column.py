@@ -1,0 +1,105 @@
+"""One column's cells, with what is known about how to read them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regworkbench.arrays import Floats, Integers, Rows
+from regworkbench.tables import arrow
+from regworkbench.tables.arrow import Array, Bytes
+
+EXACT_WHOLE_NUMBERS = 2.0**53
+
+
+@dataclass(frozen=True)
+class Dialect:
+    decimal: str | None = None
+    day_first: bool | None = None
+    delimiter: str | None = None
+    file: int = 0
+    """Tells the files of a joined table apart, as one says nothing about the other's spelling."""
+
+
+@dataclass(frozen=True, eq=False)
+class Faults:
+    """Rows that are unusable whatever their cell holds, such as those with a repeated key."""
+
+    codes: Bytes
+    reasons: tuple[str, ...]
+    """By code. The first is empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    values: Array
+    """Chunked text, or the numbers or dates of a file that has types."""
+    dialect: Dialect = Dialect()
+    stored: Array | None = None
+    """Beside a workbook's text: the value of each cell that holds a true number, else null."""
+    faults: Faults | None = None
+    unit: str = ""
+    """From a row of units under the header."""
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.values.type == pa.string())
+
+    @property
+    def is_numeric(self) -> bool:
+        return bool(pa.types.is_floating(self.values.type) or pa.types.is_integer(self.values.type))
+
+    def text(self) -> Array:
+        """Every cell as chunked text, with no nulls."""
+        return arrow.without_nulls(as_text(self.values))
+
+    def typed_text(self) -> Array:
+        """The cells that were typed as text, and null for the others."""
+        if not self.is_text:
+            return pa.chunked_array([pa.nulls(len(self.values), pa.string())])
+        if self.stored is None:
+            return self.values
+        return pc.if_else(self.stored.is_null(), self.values, pa.nulls(1, pa.string())[0])
+
+    def stored_numbers(self) -> Floats | None:
+        """The values that need no reading, and NaN for other cells."""
+        stored = self.values if self.is_numeric else self.stored
+        if stored is None:
+            return None
+        values = arrow.to_numpy(stored, np.float64, np.nan)
+        infinite = np.isinf(values)
+        return np.where(infinite, np.nan, values) if infinite.any() else values
+
+    def take(self, rows: Rows) -> "Column":
+        """Those rows, with an empty cell for each -1."""
+        faults = self.faults and Faults(self.faults.codes[rows] * (rows >= 0), self.faults.reasons)
+        stored = None if self.stored is None else arrow.take(self.stored, rows)
+        return replace(self, values=arrow.take(self.values, rows), stored=stored, faults=faults)
+
+    def with_faults(self, codes: Integers, reasons: tuple[str, ...]) -> "Column":
+        """With these faults in the rows that have none yet."""
+        if not codes.any():
+            return self
+        if self.faults is not None:
+            known = self.faults
+            codes = np.where((known.codes > 0) | (codes == 0), known.codes, codes + len(known.reasons) - 1)
+            reasons = known.reasons + reasons[1:]
+        return replace(self, faults=Faults(codes.astype(np.uint8, copy=False), reasons))
+
+
+def as_text(values: Array) -> Array:
+    """As a spreadsheet shows values: whole numbers in full, and dates without a time of midnight."""
+    if pa.types.is_timestamp(values.type):
+        text = values.cast(pa.timestamp(values.type.unit)).cast(pa.string())
+        return pc.replace_substring_regex(text, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
+    text = values.cast(pa.string())
+    if not pa.types.is_floating(values.type):
+        return text
+    numbers = arrow.to_numpy(values, np.float64)
+    long = (np.abs(numbers) >= 1e9) & (np.abs(numbers) < EXACT_WHOLE_NUMBERS) & (numbers == np.rint(numbers))
+    if not long.any():
+        return text
+    return pc.coalesce(
+        arrow.from_numpy(np.where(long, numbers, 0).astype(np.int64), long).cast(pa.string()), text
+    )

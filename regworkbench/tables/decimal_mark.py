@@ -1,0 +1,145 @@
+"""Choosing a column's decimal mark: by its own rows, then the file's other columns, then custom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regworkbench.arrays import Floats, Mask
+from regworkbench.progress import Progress
+from regworkbench.tables.notation import Form
+from regworkbench.tables.number_scan import Scan, scan
+from regworkbench.tables.options import ALIGNED, Ambiguous, Reading
+
+if TYPE_CHECKING:
+    from regworkbench.tables.table import Table
+
+# Files with these delimiters are written by programs, or where the point marks decimals.
+_POINT_DELIMITERS = (",", "|", ALIGNED)
+_POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "Rs", "Rs.", "円", "元", "₩", "원")
+_OUTVOTES = 4
+"""One mark settles a column that shows both when it is this many times as common."""
+
+
+def read_numbers(table: Table, name: str, progress: Progress) -> tuple[Floats, str]:
+    """A text column's values, and the decimal mark under which they were read."""
+    column = table.columns[name]
+    asked, cells = column.dialect.decimal, column.typed_text()
+    if (asked or _likely_mark(table, name)) == ".":
+        found = scan(cells, progress, expect_points=True)
+        if asked or not found.count(Form.COMMA):
+            return found.settle("."), "."
+    found = scan(cells, progress)
+    mark = asked or _choose(table, name, found)
+    return found.settle(mark), mark
+
+
+def mark_in_samples(table: Table, names: Iterable[str]) -> str | None:
+    """The one mark that the samples of these columns show, if they agree."""
+    return _agreed(_sampled_mark(table, name) for name in names)
+
+
+def _agreed(marks: Iterable[str | None]) -> str | None:
+    shown = set(marks) - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _shown(found: Scan) -> str | None:
+    points, commas = found.count(Form.POINT), found.count(Form.COMMA)
+    if points and points >= _OUTVOTES * commas:
+        return "."
+    return "," if commas and commas >= _OUTVOTES * points else None
+
+
+def _sampled_mark(table: Table, name: str) -> str | None:
+    sample = table.sample(name)
+    return sample.dialect.decimal or table.cached(
+        ("sampled mark", name), lambda: _shown(scan(sample.typed_text())) if sample.is_text else None
+    )
+
+
+def _likely_mark(table: Table, name: str) -> str | None:
+    """What `_choose` will say unless a row outside the sample shows a decimal comma."""
+    if own := _sampled_mark(table, name):
+        return own
+    others = {_sampled_mark(table, other) for other in table.neighbours(name, "number")} - {None}
+    if others or scan(table.sample(name).typed_text()).count(Form.COMMA_OR_THOUSANDS):
+        return _agreed(others)
+    return "." if table.sample(name).dialect.delimiter in _POINT_DELIMITERS else None
+
+
+def _choose(table: Table, name: str, found: Scan) -> str:
+    if own := _shown(found):
+        return own
+    if found.count(Form.POINT):
+        raise _mixed(table, name, found)
+    if not _doubtful(found).any():
+        return "."
+    others = table.neighbours(name, "number")
+    mark = (
+        _likely_mark(table, name)
+        or _agreed(_shown_in_full(table, other) for other in others)
+        or _by_custom(table, name, found)
+        or _agreed(_by_custom(table, other, scan(table.sample(other).typed_text())) for other in others)
+    )
+    if not mark:
+        raise _undecided(table, name, found)
+    return mark
+
+
+def _shown_in_full(table: Table, name: str) -> str | None:
+    return table.cached(("mark", name), lambda: _shown(scan(table.columns[name].typed_text())))
+
+
+def _doubtful(found: Scan) -> Mask:
+    return found.forms >= np.uint8(Form.POINT_OR_THOUSANDS)
+
+
+def _by_custom(table: Table, name: str, found: Scan) -> str | None:
+    """The mark under which $1,234, or 1,234 among values such as 870 and 955, is a whole number."""
+    points, commas = found.count(Form.POINT_OR_THOUSANDS), found.count(Form.COMMA_OR_THOUSANDS)
+    if bool(points) == bool(commas):
+        return None
+    if commas and table.unit(name) in _POINT_CURRENCIES:
+        return "."
+    bare = np.abs(found.values[found.forms == np.uint8(Form.EITHER)])
+    bare = bare[bare > 0]
+    if len(np.unique(bare)) < 2 or bare.max() >= 1000:
+        return None
+    if np.median(bare) < 20 * np.median(np.abs(found.values[_doubtful(found)])):
+        return None
+    return "." if commas else ","
+
+
+def _example(table: Table, name: str, rows: Mask) -> tuple[int, str]:
+    row = int(rows.argmax())
+    return row, table.texts(name, [row])[0].strip()
+
+
+def _undecided(table: Table, name: str, found: Scan) -> Ambiguous:
+    row, text = _example(table, name, _doubtful(found))
+    is_comma = found.forms[row] == Form.COMMA_OR_THOUSANDS
+    small = Reading("," if is_comma else ".", f"{text} is {found.values[row]:g}, with decimals")
+    large = Reading("." if is_comma else ",", f"{text} is {found.values[row] * 1000:.0f}, a whole number")
+    return Ambiguous(
+        f"In the column “{name}”, nothing shows whether the {'comma' if is_comma else 'point'} in {text} "
+        f"(row {table.row_numbers([row])[0]}) is a decimal mark or separates thousands.",
+        "decimal",
+        (small, large),
+    )
+
+
+def _mixed(table: Table, name: str, found: Scan) -> Ambiguous:
+    point_row, point = _example(table, name, found.forms == np.uint8(Form.POINT))
+    comma_row, comma = _example(table, name, found.forms == np.uint8(Form.COMMA))
+    first, second = table.row_numbers([point_row, comma_row])
+    return Ambiguous(
+        f"The column “{name}” mixes decimal marks: row {first} has {point} and row {second} has {comma}.",
+        "decimal",
+        (
+            Reading(".", f"{point} is {found.values[point_row]:.15g}, and {comma} is skipped"),
+            Reading(",", f"{comma} is {found.values[comma_row]:.15g}, and {point} is skipped"),
+        ),
+    )

@@ -1,0 +1,109 @@
+"""Turning a column of text into numbers, millions of cells a second.
+
+With its digits blanked out, a column has few distinct shapes. Each shape is judged once, by
+`notation`, and its template is applied to all cells of that shape together.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from regworkbench.arrays import Floats, Integers
+from regworkbench.progress import Progress, no_progress
+from regworkbench.tables import arrow
+from regworkbench.tables.arrow import Array, Bytes
+from regworkbench.tables.notation import Form, Notation, notation
+from regworkbench.tables.parallel import in_parallel
+
+_ZERO, _NINE = np.uint8(ord("0")), np.uint8(ord("9"))
+_MANY_SHAPES = 300
+_SURELY_TEXT = r"^\P{Nd}*$|^[^(]*\d[A-DF-Za-df-z]+\d"
+
+
+@dataclass(frozen=True)
+class Scan:
+    values: Floats
+    """With 1,234 and 1.234 both read as a little over one."""
+    forms: Bytes
+
+    def count(self, form: Form) -> int:
+        return int(np.count_nonzero(self.forms == np.uint8(form)))
+
+    def settle(self, mark: str) -> Floats:
+        """The values under this decimal mark. Uses up the scan."""
+        point = mark == "."
+        self.values[self.forms == np.uint8(Form.COMMA if point else Form.POINT)] = np.nan
+        grouped = self.forms == np.uint8(Form.COMMA_OR_THOUSANDS if point else Form.POINT_OR_THOUSANDS)
+        self.values[grouped] = np.rint(self.values[grouped] * 1000)
+        return self.values
+
+
+def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:
+    """Read chunked text. With `expect_points`, stretches of plain numbers count as `Form.EITHER` unseen."""
+    result = Scan(np.empty(len(cells)), np.empty(len(cells), np.uint8))
+
+    def fill(part: tuple[slice, Array]) -> int:
+        rows, piece = part
+        plain = _plain(piece) if expect_points else None
+        values, forms = _by_shape(piece) if plain is None else (plain, np.uint8(Form.EITHER))
+        result.values[rows], result.forms[rows] = values, forms
+        result.values[rows][np.isinf(values)] = np.nan
+        return int(rows.stop)
+
+    parts = list(arrow.pieces(cells))
+    for done in (in_parallel if len(cells) > arrow.PIECE_ROWS else map)(fill, parts):
+        progress(done / len(cells))
+    return result
+
+
+def _plain(piece: Array) -> Floats | None:
+    try:
+        piece.slice(0, 16).cast(pa.float64())  # Arrow goes on after a failure, and each one is slow.
+        return arrow.to_numpy(piece.cast(pa.float64()), np.float64, np.nan)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _by_shape(piece: Array) -> tuple[Floats, Bytes]:
+    offsets, data = arrow.to_bytes(piece)
+    raised = _distance_to_nine(offsets, data)
+    codes, shapes = arrow.encoded(arrow.from_bytes(offsets, data + raised))
+    notations = _notations(shapes)
+    sizes = np.diff(arrow.to_bytes(shapes)[0]).tolist()
+    templates = [each.template or bytes(size) for each, size in zip(notations, sizes, strict=True)]
+    _, template = arrow.to_bytes(arrow.strings(templates).take(arrow.from_numpy(codes)))
+
+    codes = codes.astype(np.intp)
+    forms = np.array([each.form for each in notations], np.uint8).take(codes)
+    digits = template - raised
+    if not template.all():
+        lengths = np.array([len(each) - each.count(0) for each in templates], np.int32)
+        offsets = arrow.offsets_of(lengths.take(codes))
+        digits = arrow.to_numpy(arrow.from_numpy(digits).filter(arrow.from_numpy(template != 0)), np.uint8)
+    plain = arrow.from_bytes(offsets, digits, valid=forms != 0)
+    values = arrow.to_numpy(plain.cast(pa.float64()), np.float64, np.nan)
+    if any(each.negative for each in notations):
+        values = values * np.array([-1.0 if each.negative else 1.0 for each in notations]).take(codes)
+    return values, forms
+
+
+def _distance_to_nine(offsets: Integers, data: Bytes) -> Bytes:
+    """What makes each digit a 9. A leading zero stays, since 0,123 cannot mean thousands."""
+    is_digit = data - _ZERO < 10
+    follows_digit = np.zeros(len(data) + 1, bool)
+    follows_digit[1:] = is_digit
+    follows_digit[offsets] = False
+    is_digit &= follows_digit[:-1] | (data != _ZERO)
+    distance: Bytes = (_NINE - data) * is_digit.view(np.uint8)
+    return distance
+
+
+def _notations(shapes: Array) -> list[Notation]:
+    if len(shapes) < _MANY_SHAPES:
+        return [notation(shape) for shape in shapes.to_pylist()]
+    notations = [Notation()] * len(shapes)
+    possible = np.flatnonzero(~arrow.matches(shapes, _SURELY_TEXT))
+    for index, shape in zip(possible, shapes.take(arrow.from_numpy(possible)).to_pylist(), strict=True):
+        notations[index] = notation(shape)
+    return notations

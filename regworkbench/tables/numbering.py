@@ -1,0 +1,63 @@
+"""The numbers that a spreadsheet shows for a table's rows, and which rows stand for a whole column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regworkbench.arrays import Integers, Rows
+
+_SAMPLE_HEAD = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Numbering:
+    """Rising row numbers, kept as runs of consecutive ones."""
+
+    count: int
+    starts: Rows
+    firsts: Integers
+    """The number of the row at each start."""
+
+    @staticmethod
+    def counting_from(first: int, count: int) -> "Numbering":
+        return Numbering(count, np.zeros(1, np.int64), np.array([first]))
+
+    @staticmethod
+    def of(numbers: Integers) -> "Numbering":
+        if not len(numbers):
+            return Numbering.counting_from(1, 0)
+        starts = np.flatnonzero(np.diff(numbers, prepend=-1) != 1)
+        return Numbering(len(numbers), starts, numbers[starts].astype(np.int64))
+
+    @staticmethod
+    def skipping(first: int, count: int, left_out: Integers) -> "Numbering":
+        """`count` numbers from `first` on, without the sorted numbers `left_out`."""
+        starts = np.concatenate([[0], left_out - first - np.arange(len(left_out))])
+        firsts = np.concatenate([[first], left_out + 1])
+        is_last_of_gap = np.diff(starts, append=starts[-1] + 1) > 0
+        kept = is_last_of_gap & (starts < max(count, 1))
+        return Numbering(count, starts[kept], firsts[kept])
+
+    def numbers(self, rows: Rows) -> Integers:
+        shifts = self.firsts - self.starts
+        run = 0 if len(shifts) == 1 else np.searchsorted(self.starts, rows, "right") - 1
+        return np.asarray(rows + shifts[run])
+
+    def rows(self, numbers: Integers) -> Rows:
+        """The position of each number, or -1."""
+        run = np.maximum(np.searchsorted(self.firsts, numbers, "right") - 1, 0)
+        rows = numbers - self.firsts[run] + self.starts[run]
+        ends = np.append(self.starts[1:], self.count)
+        return np.where((rows >= 0) & (rows < ends[run]), rows, -1)
+
+
+def sample_rows(row_count: int, column_count: int) -> Rows:
+    """The first rows and an even spread of the rest.
+
+    Rows sampled from a longer table are, as far as they go, among those sampled from its beginning.
+    So a reader can collect the sample before it knows how long the file is.
+    """
+    stride, most = 1, 300 if column_count < 200 else 48
+    while row_count > stride * most:
+        stride *= 3
+    return np.union1d(np.arange(min(row_count, _SAMPLE_HEAD)), np.arange(0, row_count, stride))

@@ -1,0 +1,33 @@
+"""Where a table came from, and how it was shaped."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: str = ""
+    """Empty for pasted cells."""
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class Widened:
+    model_column: str
+    key_column: str | None
+    """None where rows were paired by their order within each model."""
+    actual: str
+    predicted: str
+
+
+@dataclass(frozen=True)
+class Joined:
+    actual_key: str
+    prediction_key: str
+    source: Source
+    """The file of predictions."""
+
+
+Recipe = Widened | Joined
+Kind = Literal["number", "date", "text"]

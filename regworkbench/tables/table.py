@@ -1,0 +1,245 @@
+"""What was read. It never changes, and it knows each row's number in the source."""
+
+import threading
+import unicodedata
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from regworkbench import words
+from regworkbench.arrays import Dates, Floats, Integers, Rows
+from regworkbench.errors import UserError
+from regworkbench.progress import Progress, no_progress
+from regworkbench.tables import arrow
+from regworkbench.tables.cells import kind_of
+from regworkbench.tables.column import Column
+from regworkbench.tables.dates import read_dates
+from regworkbench.tables.decimal_mark import read_numbers
+from regworkbench.tables.numbering import Numbering, sample_rows
+from regworkbench.tables.options import DETECT, Ambiguous, ReadOptions
+from regworkbench.tables.origin import Kind, Recipe, Source
+from regworkbench.tables.problems import find_problems
+from regworkbench.tables.units import unit_in_cells, unit_in_header
+
+if TYPE_CHECKING:
+    from regworkbench.tables.storage import TableDescription
+
+Value = TypeVar("Value")
+Positions = Rows | Sequence[int]
+
+_NAMES_LISTED = 30
+
+
+def _no_rows() -> Rows:
+    return np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    source: Source
+    columns: Mapping[str, Column]
+    numbering: Numbering
+    options: ReadOptions = DETECT
+    """As resolved. To read the file again, use `asked`."""
+    asked: ReadOptions = DETECT
+    total_rows: Rows = field(default_factory=_no_rows)
+    malformed: Mapping[int, str] = field(default_factory=dict)
+    """The text of each row whose cells do not fit the header."""
+    notes: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+    samples: Mapping[str, Column] | None = None
+    """Given by a reader that did not keep every column."""
+    _cache: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    _locks: dict[Hashable, threading.Lock] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.source.name}: {self.row_count} rows, {len(self.names)} columns>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @property
+    def row_count(self) -> int:
+        return self.numbering.count
+
+    @cached_property
+    def malformed_rows(self) -> Rows:
+        return _read_only(np.array(sorted(self.malformed), np.int64))
+
+    @property
+    def description(self) -> "TableDescription":
+        from regworkbench.tables.storage import describe
+
+        return describe(self)
+
+    def row_numbers(self, rows: Positions) -> Integers:
+        return self.numbering.numbers(np.asarray(rows, np.int64))
+
+    def rows_numbered(self, numbers: Positions) -> Rows:
+        wanted = np.clip(np.asarray(numbers), -1, 2**62).astype(np.int64)
+        rows = self.numbering.rows(wanted)
+        if (rows < 0).any():
+            first, last = self.row_numbers([0, self.row_count - 1])
+            raise UserError(
+                f"Row {numbers[int(rows.argmin())]} is not a data row. "
+                f"The data runs from row {first} to row {last}."
+            )
+        return rows
+
+    def column(self, name_or_position: str) -> str:
+        """The column with this header, or at this position from 1 where no header matches."""
+        if name := find_column(self.names, name_or_position):
+            return name
+        listed = [f"“{words.shortened(name, 60)}”" for name in self.names[:_NAMES_LISTED]]
+        if len(self.names) > _NAMES_LISTED:
+            listed.append(f"{words.count(len(self.names) - _NAMES_LISTED)} more")
+        raise UserError(
+            f"{self.source.name} has no column “{name_or_position}”. It has {words.listed(listed)}."
+        )
+
+    def kind(self, name: str) -> Kind:
+        return self.cached(("kind", name), lambda: self._kind(name))
+
+    def _kind(self, name: str) -> Kind:
+        sample = self.sample(name)
+        if sample.is_numeric:
+            return "number"
+        if kind := kind_of(sample.text().to_pylist()):
+            return kind
+        # A column filled in few rows shows nothing in the sample.
+        filled = np.flatnonzero(~arrow.is_blank(self.cells(name)))
+        return kind_of(self.texts(name, filled[sample_rows(len(filled), len(self.names))])) or "text"
+
+    def numbers(self, name: str, progress: Progress = no_progress) -> Floats:
+        """NaN wherever the row is unusable. Raises `Ambiguous`."""
+        return self._numbers_and_mark(name, progress)[0]
+
+    def decimal_mark(self, name: str) -> str | None:
+        """The mark under which `numbers` reads the column; None where it holds stored numbers only."""
+        return self._numbers_and_mark(name, no_progress)[1]
+
+    def _numbers_and_mark(self, name: str, progress: Progress) -> tuple[Floats, str | None]:
+        def read() -> tuple[Floats, str | None]:
+            column = self.columns[name]
+            stored = column.stored_numbers()
+            if stored is not None and not column.is_text:
+                return self._masked(name, stored, np.nan), None
+            values, mark = read_numbers(self, name, progress)
+            return self._masked(name, values if stored is None else np.fmax(values, stored), np.nan), mark
+
+        return self.cached(("numbers", name), read)
+
+    def dates(self, name: str) -> Dates:
+        """To the second, and NaT wherever the row is unusable. Raises `Ambiguous`."""
+        return self.cached(("dates", name), lambda: self._masked(name, read_dates(self, name), "NaT"))
+
+    def _masked(self, name: str, values: NDArray[Any], nothing: float | str) -> NDArray[Any]:
+        faults = self.columns[name].faults
+        if faults or self.malformed:
+            values = values if values.flags.writeable else values.copy()
+            values[self.malformed_rows] = nothing
+            if faults:
+                values[faults.codes > 0] = nothing
+        return _read_only(values)
+
+    def categories(self, name: str) -> tuple[Integers, arrow.Labels]:
+        """A code per row, and the labels in order of first appearance, without spaces around them."""
+
+        def read() -> tuple[Integers, arrow.Labels]:
+            codes, typed = arrow.encoded(self.cells(name))
+            labels = pc.utf8_normalize(pc.utf8_trim_whitespace(typed), "NFC")
+            if not labels.equals(typed):
+                merged, labels = arrow.encoded(labels)
+                codes = merged[codes]
+            return _read_only(codes), arrow.Labels(labels)
+
+        return self.cached(("categories", name), read)
+
+    def texts(self, name: str, rows: Positions) -> list[str]:
+        texts: list[str] = self.columns[name].take(np.asarray(rows, np.int64)).text().to_pylist()
+        return texts
+
+    def cells(self, name: str) -> pa.ChunkedArray:
+        return self.columns[name].text()
+
+    def row_text(self, row: int) -> str:
+        if row in self.malformed:
+            return self.malformed[row]
+        delimiter = self.options.delimiter or "\t"
+        cells = [self.texts(name, [row])[0] for name in self.names]
+        return delimiter.join(
+            '"' + cell.replace('"', '""') + '"' if delimiter in cell else cell for cell in cells
+        )
+
+    def sort_order(self, name: str) -> Rows:
+        """Rising by number, date or text, with blanks last. An ambiguous column sorts as text."""
+        try:
+            if (kind := self.kind(name)) != "text":
+                return arrow.order_of(self.numbers(name) if kind == "number" else self.dates(name))
+        except Ambiguous:
+            pass
+        codes, labels = self.categories(name)
+        ranks = arrow.to_numpy(pc.rank(pc.utf8_lower(labels.array), tiebreaker="dense"), np.int64)
+        return arrow.order_of(np.where(arrow.is_blank(labels.array), len(labels) + 1, ranks)[codes])
+
+    def unit(self, name: str) -> str:
+        sample = self.sample(name)
+        return unit_in_cells(sample.text().to_pylist()) or sample.unit or unit_in_header(name)
+
+    def why_unusable(self, name: str, rows: Positions) -> list[str]:
+        """The reason that each cell gives no number (no date, in a column of dates), or "" if it does."""
+        codes, reasons = find_problems(self, name, np.asarray(rows, np.int64))
+        return [reasons[code] for code in codes.tolist()]
+
+    def problems(self, name: str) -> tuple[Integers, Sequence[str]]:
+        """`why_unusable` for every row: a code each, 0 if it is fine, and the reasons by code."""
+        return find_problems(self, name, None)
+
+    def sample(self, name: str) -> Column:
+        """A few cells from all over a column."""
+        if self.samples is not None:
+            return self.samples[name]
+        rows = self.cached("sample", lambda: sample_rows(self.row_count, len(self.names)))
+        return self.cached(("sample", name), lambda: self.columns[name].take(rows))
+
+    def neighbours(self, name: str, kind: Kind) -> list[str]:
+        """The other columns of this kind, typed as text in the same file."""
+        file = self.sample(name).dialect.file
+        typed = (other for other in self.names if other != name and self.sample(other).is_text)
+        return [
+            other for other in typed if self.sample(other).dialect.file == file and self.kind(other) == kind
+        ]
+
+    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Computes once, and keeps no thread waiting for another key's value."""
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._cache:
+                self._cache[key] = compute()
+            value: Value = self._cache[key]
+            return value
+
+
+def find_column(names: Sequence[str], wanted: str) -> str | None:
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if _loosely(name) == _loosely(wanted)]
+    if len(alike) == 1:
+        return alike[0]
+    is_position = wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(names)
+    return names[int(wanted) - 1] if is_position else None
+
+
+def _loosely(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _read_only(values: NDArray[Any]) -> NDArray[Any]:
+    values.flags.writeable = False
+    return values
