@@ -1,8 +1,40 @@
 """From a file to a `Table`: layout, numbers, dates, shapes and column guesses."""
 
+from regworkbench.tables.description import TableDescription
+from regworkbench.tables.guessing import Guess, guess_columns
 from regworkbench.tables.in_memory import table_from
+from regworkbench.tables.joining import join
+from regworkbench.tables.keys import guess_keys
+from regworkbench.tables.opening import SUFFIXES
 from regworkbench.tables.options import Ambiguous, Reading, ReadOptions
 from regworkbench.tables.origin import Joined, Source, Widened
+from regworkbench.tables.previewing import Preview, PreviewRow, preview
+from regworkbench.tables.reading import read_pasted, read_table
+from regworkbench.tables.storage import read_stored, write_parquet
 from regworkbench.tables.table import Table
+from regworkbench.tables.widening import widen
 
-__all__ = ["Ambiguous", "Joined", "ReadOptions", "Reading", "Source", "Table", "Widened", "table_from"]
+__all__ = [
+    "SUFFIXES",
+    "Ambiguous",
+    "Guess",
+    "Joined",
+    "Preview",
+    "PreviewRow",
+    "ReadOptions",
+    "Reading",
+    "Source",
+    "Table",
+    "TableDescription",
+    "Widened",
+    "guess_columns",
+    "guess_keys",
+    "join",
+    "preview",
+    "read_pasted",
+    "read_stored",
+    "read_table",
+    "table_from",
+    "widen",
+    "write_parquet",
+]

@@ -4,7 +4,7 @@ pyarrow's own converters (`pa.array`, `pa.scalar`, `to_numpy`, a Python value gi
 function) import pandas, which takes longer than reading a million rows. These do not.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -43,6 +43,7 @@ def to_numpy(array: Array, dtype: Any, missing: float = 0) -> NDArray[Any]:
         return np.empty(0, dtype)
     array = whole(array.cast(pa.from_numpy_dtype(dtype), safe=False))
     values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    values.flags.writeable = False
     return np.where(to_numpy(array.is_valid(), bool), values, dtype(missing)) if array.null_count else values
 
 
@@ -130,6 +131,16 @@ def encoded(array: Array) -> tuple[Integers, Array]:
     return codes, chunks[-1].dictionary if chunks else pa.nulls(0, array.type)
 
 
+def tidy_categories(texts: Array) -> tuple[Integers, Array]:
+    """Like `encoded`, but spaces around a text and the way its accents are stored make no difference."""
+    codes, typed = encoded(texts)
+    labels = pc.utf8_normalize(pc.utf8_trim_whitespace(typed), "NFC")
+    if labels.equals(typed):
+        return codes, labels
+    merged, labels = encoded(labels)
+    return merged[codes], labels
+
+
 class Labels(Sequence[str]):
     """Arrow strings that become Python's only when looked at."""
 
@@ -162,3 +173,39 @@ def order_of(values: NDArray[Any]) -> Integers:
         else from_numpy(values)
     )
     return to_numpy(pc.array_sort_indices(array), np.uint64).view(np.int64)
+
+
+def blank_rows(columns: Iterable[Array], count: int) -> Integers:
+    """The rows that are blank in all of these chunked text columns."""
+    rows = None
+    for column in columns:
+        rows = _maybe_blank(column) if rows is None else rows
+        if len(rows):
+            rows = rows[is_blank(column.take(from_numpy(rows)))]
+        if not len(rows):
+            break
+    return np.arange(count) if rows is None else rows
+
+
+def _maybe_blank(texts: Array) -> Integers:
+    """Judged by the first byte alone, which is several times quicker than trimming."""
+    offsets, data = to_bytes(whole(texts))
+    if not len(data):
+        return np.arange(len(texts))
+    first = data.take(offsets[:-1], mode="clip").view(np.int8)
+    return np.flatnonzero((first <= ord(" ")) | (offsets[1:] == offsets[:-1]))
+
+
+def rows_of(table: Any) -> list[list[str]]:
+    """A small Arrow table of text, row by row."""
+    columns = [column.to_pylist() for column in table.columns]
+    return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
+
+
+def table_of(columns: Sequence[Array]) -> Any:
+    return pa.Table.from_arrays(list(columns), names=[str(position) for position in range(len(columns))])
+
+
+def text_table(rows: Sequence[Sequence[str]], width: int) -> Any:
+    """Rows of text, cut or padded to `width` columns."""
+    return table_of([strings([row[at] if at < len(row) else "" for row in rows]) for at in range(width)])

@@ -77,6 +77,16 @@ class Column:
         stored = None if self.stored is None else arrow.take(self.stored, rows)
         return replace(self, values=arrow.take(self.values, rows), stored=stored, faults=faults)
 
+    def padded(self, count: int) -> "Column":
+        """With this many empty cells after the last."""
+
+        def longer(values: Array) -> Array:
+            return pa.chunked_array([*values.chunks, pa.nulls(count, values.type)])
+
+        faults = self.faults and Faults(np.pad(self.faults.codes, (0, count)), self.faults.reasons)
+        stored = None if self.stored is None else longer(self.stored)
+        return replace(self, values=longer(self.values), stored=stored, faults=faults)
+
     def with_faults(self, codes: Integers, reasons: tuple[str, ...]) -> "Column":
         """With these faults in the rows that have none yet."""
         if not codes.any():

@@ -36,9 +36,9 @@ def read_numbers(table: Table, name: str, progress: Progress) -> tuple[Floats, s
     return found.settle(mark), mark
 
 
-def mark_in_samples(table: Table, names: Iterable[str]) -> str | None:
-    """The one mark that the samples of these columns show, if they agree."""
-    return _agreed(_sampled_mark(table, name) for name in names)
+def mark_in_samples(table: Table) -> str | None:
+    """The mark asked for, or else the one that the first columns show, if they agree."""
+    return table.asked.decimal or _agreed(_sampled_mark(table, name) for name in table.names[:20])
 
 
 def _agreed(marks: Iterable[str | None]) -> str | None:
@@ -143,3 +143,15 @@ def _mixed(table: Table, name: str, found: Scan) -> Ambiguous:
             Reading(",", f"{comma} is {found.values[comma_row]:.15g}, and {point} is skipped"),
         ),
     )
+
+
+def sample_numbers(table: Table, name: str) -> Floats:
+    """The values of a column's sample under its likeliest mark. Good enough for guessing, not for scoring."""
+    sample = table.sample(name)
+    stored = sample.stored_numbers()
+    if stored is not None and not sample.is_text:
+        return stored
+    found = scan(sample.typed_text())
+    by_custom = "," if sample.dialect.delimiter == ";" else "."
+    values = found.settle(sample.dialect.decimal or _shown(found) or table.options.decimal or by_custom)
+    return values if stored is None else np.fmax(values, stored)

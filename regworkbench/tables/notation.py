@@ -39,7 +39,8 @@ CURRENCY = (
 _UNIT = re.compile(rf"{CURRENCY}|[%‰]")
 _AFFIX = rf"""(?:{_UNIT.pattern}|[ ()+\-'="])*+"""
 _DECORATED = re.compile(
-    rf"(?P<before>{_AFFIX})(?P<digits>\d(?:[ '.,]?\d)*+[.,]?|[.,]\d+)(?P<power>[eE][+-]?\d+)?(?P<after>{_AFFIX})"
+    rf"(?P<before>{_AFFIX})(?P<digits>\d(?:[ '.,]?\d)*+[.,]?|[.,]\d+)"
+    rf"(?P<power>[eE][+-]?\d+)?(?P<after>{_AFFIX})"
 )
 _PRINTED_BY_CODE = re.compile(
     r" *(?:(?:(?:tf\.)?[tT]ensor|array|(?:np|numpy)\.\w+|Decimal)\('?|\[ *)++"
@@ -50,7 +51,8 @@ _IS_NEGATIVE = {"#": False, "+#": False, "'#": False, '="#"': False}
 _IS_NEGATIVE |= {"-#": True, "#-": True, "(#)": True, "'-#": True, '="-#"': True}
 _DIGITS = {
     mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}([ '{group}])\d{{3}}(?:\1\d{{3}})*|[1-9]\d?(?:[ {group}]\d\d)+[ {group}]\d{{3}})"
+        rf"(?:\d*|[1-9]\d{{0,2}}([ '{group}])\d{{3}}(?:\1\d{{3}})*"
+        rf"|[1-9]\d?(?:[ {group}]\d\d)+[ {group}]\d{{3}})"
         rf"(?:[{mark}]\d*)?"
     )
     for mark, group in (".,", ",.")

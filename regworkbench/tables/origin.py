@@ -19,6 +19,8 @@ class Widened:
     """None where rows were paired by their order within each model."""
     actual: str
     predicted: str
+    models: tuple[str, ...] = ()
+    """The prediction columns that came of it."""
 
 
 @dataclass(frozen=True)

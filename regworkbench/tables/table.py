@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -21,14 +21,12 @@ from regworkbench.tables.cells import kind_of
 from regworkbench.tables.column import Column
 from regworkbench.tables.dates import read_dates
 from regworkbench.tables.decimal_mark import read_numbers
+from regworkbench.tables.description import TableDescription, describe
 from regworkbench.tables.numbering import Numbering, sample_rows
 from regworkbench.tables.options import DETECT, Ambiguous, ReadOptions
 from regworkbench.tables.origin import Kind, Recipe, Source
 from regworkbench.tables.problems import find_problems
 from regworkbench.tables.units import unit_in_cells, unit_in_header
-
-if TYPE_CHECKING:
-    from regworkbench.tables.storage import TableDescription
 
 Value = TypeVar("Value")
 Positions = Rows | Sequence[int]
@@ -74,9 +72,7 @@ class Table:
         return _read_only(np.array(sorted(self.malformed), np.int64))
 
     @property
-    def description(self) -> "TableDescription":
-        from regworkbench.tables.storage import describe
-
+    def description(self) -> TableDescription:
         return describe(self)
 
     def row_numbers(self, rows: Positions) -> Integers:
@@ -153,11 +149,7 @@ class Table:
         """A code per row, and the labels in order of first appearance, without spaces around them."""
 
         def read() -> tuple[Integers, arrow.Labels]:
-            codes, typed = arrow.encoded(self.cells(name))
-            labels = pc.utf8_normalize(pc.utf8_trim_whitespace(typed), "NFC")
-            if not labels.equals(typed):
-                merged, labels = arrow.encoded(labels)
-                codes = merged[codes]
+            codes, labels = arrow.tidy_categories(self.cells(name))
             return _read_only(codes), arrow.Labels(labels)
 
         return self.cached(("categories", name), read)

@@ -1,0 +1,104 @@
+"""Text whose columns are lined up with spaces."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from regworkbench.tables import arrow
+from regworkbench.tables.delimiter import value_length
+from regworkbench.tables.grid import Block
+
+_WORD = re.compile(r'"[^"]*"|[^ \t]+(?: \d\d?:\d\d[^ \t]*)?')
+_PHRASE = re.compile(r'"[^"]*"|[^ \t]+(?: [^ \t]+)*')
+_COMMENT_SIGN = re.compile(r"^\s*#(?=\s)")
+
+
+@dataclass(frozen=True)
+class Alignment:
+    patterns: tuple[re.Pattern[str], ...]
+    """What a cell looks like, the better fit first."""
+    width: int
+    spans: tuple[tuple[int, int], ...]
+    """Where each column stands in a line. Empty if the columns are not truly lined up."""
+    single_words: bool
+
+    def split(self, line: str) -> list[str]:
+        """The cells of a line. Their number differs from `width` if the line does not fit."""
+        found = [list(pattern.finditer(line)) for pattern in self.patterns]
+        if len(found[0]) == self.width:
+            return _texts(found[0])
+        if placed := self._placed(found[0]) or self._placed(found[1]):
+            return placed
+        return _texts(found[1] if len(found[1]) == self.width else found[0])
+
+    def split_header(self, line: str) -> list[str]:
+        """Like `split`, for a line that may be a header inside a comment."""
+        cells = self.split(line)
+        bare = self.split(_COMMENT_SIGN.sub(lambda sign: " " * len(sign[0]), line))
+        return bare if len(bare) == self.width and all(bare) else cells
+
+    def _placed(self, cells: list[re.Match[str]]) -> list[str] | None:
+        """Each cell in the column under which it stands, so that a gap shifts nothing."""
+        row = [""] * len(self.spans)
+        for cell, text in zip(cells, _texts(cells), strict=True):
+            under = [
+                at for at, (start, end) in enumerate(self.spans) if cell.start() < end and start < cell.end()
+            ]
+            if len(under) != 1 or row[under[0]]:
+                return None
+            row[under[0]] = text
+        return row
+
+    def parse(self, data: bytes) -> Block:
+        lines = data.splitlines()
+        if self.single_words and b'"' not in data:
+            words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(arrow.strings(lines)))
+            if (arrow.to_numpy(pc.list_value_length(words), np.int32) == self.width).all():
+                starts, flat = np.arange(len(lines)) * self.width, words.flatten()
+                return Block(
+                    arrow.table_of([flat.take(arrow.from_numpy(starts + at)) for at in range(self.width)])
+                )
+        texts = [line.decode() for line in lines]
+        rows = [self.split(text) for text in texts]
+        malformed = {at: texts[at] for at, row in enumerate(rows) if row and len(row) != self.width}
+        return Block(arrow.text_table(rows, self.width), malformed)
+
+
+def find_alignment(head: list[str]) -> Alignment:
+    body = [line for line in head if sum(bool(value_length([word])) for word in line.split()[:50]) >= 2]
+    body = body or [line for line in head if line.strip()] or [""]
+    first, second = sorted((_PHRASE, _WORD), key=lambda pattern: -_fit(pattern, body))
+    found = [list(first.finditer(line)) for line in body]
+    width = max(1, _usual_width(found))
+    full = [cells for cells in found if len(cells) == width]
+    columns = list(zip(*full, strict=True))
+    spans = tuple(
+        (min(cell.start() for cell in column), max(cell.end() for cell in column)) for column in columns
+    )
+    is_lined_up = all(left[1] < right[0] for left, right in pairwise(spans)) and any(
+        "  " in line for line in body
+    )
+    single_words = not any(" " in cell[0] for cells in full for cell in cells)
+    return Alignment((first, second), width, spans if is_lined_up else (), single_words)
+
+
+def _usual_width(rows: list[list[re.Match[str]]]) -> int:
+    """The greatest that is common, as other rows may have gaps."""
+    counts = Counter(map(len, rows))
+    return max(width for width, count in counts.items() if 2 * count >= max(counts.values()))
+
+
+def _fit(pattern: re.Pattern[str], lines: list[str]) -> int:
+    rows = [list(pattern.finditer(line)) for line in lines]
+    width = _usual_width(rows)
+    return sum(value_length(_texts(row)) for row in rows if 1 < len(row) <= width)
+
+
+def _texts(cells: list[re.Match[str]]) -> list[str]:
+    return [
+        cell[0][1:-1] if len(cell[0]) > 1 and cell[0][0] == cell[0][-1] == '"' else cell[0] for cell in cells
+    ]

@@ -1,0 +1,112 @@
+"""Guessing the columns that describe a row: its ID, date, group and model."""
+
+from collections import Counter
+
+import numpy as np
+
+from regworkbench.arrays import Floats
+from regworkbench.tables import vocabulary as says
+from regworkbench.tables.decimal_mark import sample_numbers
+from regworkbench.tables.table import Table
+from regworkbench.tables.vocabulary import words_of
+
+_MOST_GROUPS = 50
+_COLUMNS_CONSIDERED = 100
+
+
+def _filled(table: Table, name: str) -> list[str]:
+    return [text.strip() for text in table.sample(name).text().to_pylist() if text.strip()]
+
+
+def _names_an_id(name: str) -> bool:
+    found = [word for word in words_of(name) if not word.isdigit()]
+    is_sign = name.strip() in ("#", "№", "n°", "N°", "Nº", "nº")
+    return is_sign or (
+        bool(found) and (says.IDENTIFIER.means(found[-1]) or found[0] == "id" or "index" in found[:1])
+    )
+
+
+def is_index(table: Table, name: str) -> bool:
+    """Whether a number column counts or names rows, and measures nothing."""
+    is_id = _names_an_id(name)
+    is_calendar = says.CALENDAR.found_in(name) or says.DATE.found_in(name)
+    if not (is_id or is_calendar or name == table.names[0]):
+        return False
+    values = sample_numbers(table, name)
+    values = values[~np.isnan(values)]
+    if (values != np.rint(values)).any():
+        return False
+    if says.names_a_role(name):
+        # "forecast_year" and "prediction_id" are labels, but "predicted number" is a prediction.
+        are_years = bool(((values > 1900) & (values < 2200)).all())
+        return (is_calendar and (is_id or are_years)) or words_of(name)[-1] == "id"
+    is_unnamed = name == "Column 1" and bool(table.options.header_row)
+    return is_id or is_calendar or is_unnamed or _counts_up(values, table.row_count)
+
+
+def _counts_up(values: Floats, row_count: int) -> bool:
+    steps = np.diff(values[:12])
+    return row_count >= 3 and len(steps) >= 2 and bool((steps == 1).all()) and values[0] in (0, 1)
+
+
+def id_column(table: Table, names: list[str], repeats: bool) -> str | None:
+    """With `repeats`, as in a long table, the ID need not be unique."""
+    names = [name for name in names[:_COLUMNS_CONSIDERED] if table.kind(name) != "date"]
+    named = [
+        name for name in names if _names_an_id(name) and (table.kind(name) == "text" or is_index(table, name))
+    ]
+    labels = [
+        name
+        for name in names
+        if table.kind(name) == "text" and (says.LABEL.found_in(name) or name == table.names[0])
+    ]
+    for name in named + ([] if repeats else labels):
+        texts = _filled(table, name)
+        distinct = len(set(texts))
+        if distinct > 1 and (repeats or distinct >= 0.98 * len(texts)):
+            return name
+    return None
+
+
+def date_column(table: Table, names: list[str]) -> str | None:
+    dates = [name for name in names if table.kind(name) == "date"]
+    varying = [name for name in dates if len(set(_filled(table, name))) > 1]
+    return next((name for name in varying if _says_only(says.DATE, name)), varying[0] if varying else None)
+
+
+def _says_only(meaning: says.Meaning, name: str) -> bool:
+    return bool(words_of(name)) and all(map(meaning.means, words_of(name)))
+
+
+def _has_few_values(table: Table, name: str) -> bool:
+    texts = _filled(table, name)
+    return 2 <= len(set(texts)) <= min(_MOST_GROUPS, len(texts) / 2)
+
+
+def group_column(table: Table, names: list[str]) -> str | None:
+    groups = [name for name in names if table.kind(name) == "text" and _has_few_values(table, name)]
+    return next(
+        (name for name in groups if says.GROUP.found_in(name)), groups[0] if len(groups) == 1 else None
+    )
+
+
+def model_column(table: Table, names: list[str], actual: str | None) -> str | None:
+    """A column headed "model" may list cars. In a long table, the same actuals recur under each model."""
+    named = [name for name in names if table.kind(name) == "text" and says.MODEL.found_in(name)]
+    if actual is None:
+        return None
+    return next(
+        (
+            name
+            for name in named[:3]
+            if _has_few_values(table, name) and _repeats_actuals(table, name, actual)
+        ),
+        None,
+    )
+
+
+def _repeats_actuals(table: Table, name: str, actual: str) -> bool:
+    codes, _ = table.categories(name)
+    first, second = (np.flatnonzero(codes == code)[:2000] for code in (0, 1))
+    ours, theirs = (Counter(table.texts(actual, rows)) for rows in (first, second))
+    return len(ours) > 1 and (ours & theirs).total() >= 0.9 * min(len(first), len(second))

@@ -1,0 +1,238 @@
+"""Finding the header and the first data row among titles, comments and units."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from regworkbench import words
+from regworkbench.errors import UserError
+from regworkbench.tables import limits
+from regworkbench.tables.cells import VALUES, Cell, cell_type
+from regworkbench.tables.units import unit_in_row
+from regworkbench.tables.vocabulary import names_a_role
+
+_COMMENT_SIGN = re.compile(r"^(?:#+|//|%(?= ))\s*(?!of )(?=\S)")
+_LONGEST_SUMMARY = 20
+"""The most rows of figures that may stand above the table proper."""
+
+
+class Overflow(Enum):
+    """What filled cells to the right of the header are."""
+
+    MALFORMED = auto()
+    ROW_NAMES = auto()
+    """Malformed too, unless every row has one more: R leaves its row names without a header."""
+    COLUMNS = auto()
+    """A workbook's cells cannot shift."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_row: int
+    """Counted from 1; 0 for none."""
+    first_row: int
+    header: tuple[str, ...]
+    """One per column, blank where it has no name."""
+    units: tuple[str, ...]
+    valued: frozenset[int]
+    """The columns that hold numbers or dates."""
+    fields: int
+    """The cells in a usual row, with any empty ones at its end."""
+    notes: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.header)
+
+
+@dataclass(frozen=True)
+class _Row:
+    number: int
+    texts: list[str]
+    types: dict[int, Cell]
+    """Of the filled cells, by column."""
+
+    def among(self, columns: Iterable[int], *types: Cell) -> int:
+        return sum(self.types.get(column) in types for column in columns)
+
+    @property
+    def extent(self) -> int:
+        return max(self.types) + 1
+
+
+class _Body:
+    """What the data rows have in common."""
+
+    def __init__(self, rows: list[_Row]) -> None:
+        with_values = [row for row in rows if row.among(row.types, *VALUES)]
+        most = _common_most(row.among(row.types, *VALUES) for row in with_values[len(with_values) // 2 :])
+        typical = [row for row in with_values if 2 * row.among(row.types, *VALUES) >= most]
+        self.rows = typical[len(typical) // 3 :] or rows[1:] or rows
+        self.filled = self._columns_with(len(self.rows) / 2, *Cell)
+        wordy = self._columns_with(len(self.rows) * 2 / 3, Cell.WORDS)
+        self.valued = self._columns_with(len(self.rows) / 10, *VALUES) - wordy
+
+    def _columns_with(self, least: float, *types: Cell) -> frozenset[int]:
+        counts = Counter(column for row in self.rows for column, held in row.types.items() if held in types)
+        return frozenset(column for column, count in counts.items() if count >= least)
+
+    def is_data(self, row: _Row) -> bool:
+        return 2 * row.among(self.valued, *VALUES) > len(self.valued & self.filled)
+
+    def is_header(self, row: _Row) -> bool:
+        """Words, and no values, stand above the columns of values."""
+        named = row.among(self.valued, Cell.WORDS)
+        return not row.among(self.valued, *VALUES) and 2 * named >= len(self.valued & self.filled)
+
+    def has_numbers_for_names(self, row: _Row) -> bool:
+        """Such as "actual, 2023, 2024", or the 0, 1, 2 of unnamed columns."""
+        others = [other for other in self.rows if other is not row]
+        worded = [column for column in self.valued if row.types.get(column) is Cell.WORDS]
+        if any(not any(other.among([column], Cell.WORDS) for other in others) for column in worded):
+            return len(row.types) >= len(self.filled) - 1 and any(map(names_a_role, row.texts))
+        counted = _counting([row.texts[column] for column in row.types if row.types[column] is Cell.NUMBER])
+        is_alone = not any(
+            _counting([other.texts[at] for at in other.types if at in self.valued]) for other in others
+        )
+        return counted and is_alone and bool(others)
+
+    def merit(self, row: _Row) -> tuple[int, bool]:
+        """A header names each column differently, unlike a row of units or of group names."""
+        extent = max(self.filled, default=0) + 1
+        names = {row.texts[column].strip() for column in row.types if column < extent}
+        return sum(unit_in_row(name) is None for name in names), any(map(names_a_role, names))
+
+
+def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflow) -> Layout:
+    rows = [row for number, texts in enumerate(head, 1) if (row := _typed(number, texts)).types]
+    if not rows:
+        raise UserError("The file is empty.")
+    if header_row is None:
+        header = _find_header(rows)
+    else:
+        header = next((row for row in rows if row.number == header_row), None)
+        if header is None and header_row:
+            raise UserError(f"Row {header_row} is empty, so it cannot be the header.")
+    below = [row for row in rows if header is None or row.number > header.number]
+    body = _Body(below or rows)
+    if header is None and header_row is None:
+        below = below[next((at for at, row in enumerate(below) if row.among(body.valued, *VALUES)), 0) :]
+    names = _header_cells(header, body, overflow, max(len(row.texts) for row in rows))
+    limits.check_shape(0, len(names))
+    units = _units(below[0], body, len(names)) if header and below else None
+    return Layout(
+        header_row=header.number if header else 0,
+        first_row=below[0].number + 1 if units else header.number + 1 if header else below[0].number,
+        header=names,
+        units=units or ("",) * len(names),
+        valued=body.valued,
+        fields=max(len(names), Counter(len(row.texts) for row in body.rows).most_common(1)[0][0]),
+        notes=_left_out_above(rows, header, body),
+    )
+
+
+def _typed(number: int, texts: list[str]) -> _Row:
+    types = ((column, cell_type(text)) for column, text in enumerate(texts) if text)
+    return _Row(number, texts, {column: held for column, held in types if held is not Cell.BLANK})
+
+
+def _common_most(values: Iterable[int]) -> int:
+    """The greatest value that is not rare."""
+    counts = Counter(values)
+    return max((value for value, count in counts.items() if 2 * count > max(counts.values())), default=0)
+
+
+def _counting(texts: list[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on, or years in turn."""
+    if len(texts) < 2 or not all(re.fullmatch(r"\d{1,4}", text.strip()) for text in texts):
+        return False
+    numbers = [int(text) for text in texts]
+    starts_well = numbers[0] == 0 or 1900 < numbers[0] < 2100
+    return starts_well and all(right == left + 1 for left, right in pairwise(numbers))
+
+
+def _find_header(rows: list[_Row]) -> _Row | None:
+    body = _Body(rows)
+    if not body.valued:
+        return max(rows[:10], key=lambda row: len(row.types))
+    start = next((at for at, row in enumerate(rows) if body.is_data(row)), len(rows))
+    above = [row for row in rows[:start] if body.is_header(row)]
+    # Figures may stand above the table too: export details, or a small summary.
+    further = pairwise(rows[start : min(start + _LONGEST_SUMMARY, len(rows) - 1)])
+    later = [
+        row
+        for before, row in further
+        if body.is_header(row) and (row.number > before.number + 1 or body.merit(row)[1])
+    ]
+    numbered = [row for row in rows[: start + 1] if body.has_numbers_for_names(row) and body.merit(row)[1]]
+    candidates = [*reversed(above), *numbered[:1], *later]
+    if candidates:
+        return max(candidates, key=body.merit)
+    return next(
+        (row for row in rows[: start + 1] if _has_label(row, body) and body.has_numbers_for_names(row)), None
+    )
+
+
+def _has_label(row: _Row, body: _Body) -> bool:
+    """A headerless file's first row may be 0, 1 by chance; a header has a corner that is blank or a word."""
+    return row.types.get(min(body.filled, default=0)) not in VALUES or len(row.types) > 2
+
+
+def _header_cells(header: _Row | None, body: _Body, overflow: Overflow, widest: int) -> tuple[str, ...]:
+    usual = _common_most(row.extent for row in body.rows)
+    names = [_name(text) for text in header.texts] if header else []
+    if names:
+        names[0] = _COMMENT_SIGN.sub("", names[0])
+    if overflow is Overflow.ROW_NAMES and header and _has_row_names(body, len(names)):
+        names.insert(0, "")
+    named = max((at + 1 for at, name in enumerate(names) if name), default=0)
+    width = (
+        widest if overflow is Overflow.COLUMNS else max(named, min(usual, len(names)) if header else usual)
+    )
+    return tuple((names + [""] * width)[:width])
+
+
+def _has_row_names(body: _Body, header_width: int) -> bool:
+    is_wider = _common_most(row.extent for row in body.rows) == header_width + 1
+    return is_wider and len({row.texts[0] for row in body.rows}) == len(body.rows)
+
+
+def _name(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "").split())
+
+
+def _units(row: _Row, body: _Body, width: int) -> tuple[str, ...] | None:
+    """The cells of a row of units, or of a rule, under the header."""
+    units = [unit_in_row(text) for text in (row.texts + [""] * width)[:width]]
+    is_rule = all(unit == "" for unit in units)
+    has_units = any(units[at] for at in body.valued if at < width) and not row.among(row.types, *VALUES)
+    return tuple(unit or "" for unit in units) if is_rule or has_units else None
+
+
+def _left_out_above(rows: list[_Row], header: _Row | None, body: _Body) -> tuple[str, ...]:
+    figures = [row for row in rows if header and row.number < header.number and body.is_data(row)]
+    if not (figures and header):
+        return ()
+    return (
+        f"Left out: {words.counted(len(figures), 'row')} of figures above the header in row {header.number}.",
+    )
+
+
+def unique_names(header: Iterable[str]) -> list[str]:
+    """Blank names become "Column 3", and a second "note" becomes "note (2)"."""
+    wanted = [name or f"Column {position}" for position, name in enumerate(header, 1)]
+    taken, seen = set(wanted), Counter[str]()
+    names = []
+    for name in wanted:
+        seen[name] += 1
+        unique = name
+        if seen[name] > 1:
+            while (unique := f"{name} ({seen[name]})") in taken:
+                seen[name] += 1
+        taken.add(unique)
+        names.append(unique)
+    return names

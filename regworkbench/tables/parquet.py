@@ -1,0 +1,77 @@
+"""Reading Parquet, within the same limits as other files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from regworkbench.errors import UserError
+from regworkbench.progress import Progress
+from regworkbench.tables import arrow, limits
+from regworkbench.tables.arrow import Array
+
+_BATCH_CELLS = 4_000_000
+
+
+@contextmanager
+def opened_parquet(file: BinaryIO, damaged: str, parts_a_column: int = 1) -> Iterator[Any]:
+    """The file as a `ParquetFile`. Damage found while reading it becomes a `UserError` with that message."""
+    try:
+        parquet = pyarrow.parquet.ParquetFile(file, pre_buffer=False)
+        metadata = parquet.metadata
+        limits.check_shape(metadata.num_rows, len(parquet.schema_arrow) // parts_a_column)
+        limits.check_size(
+            sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
+        )
+        yield parquet
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise UserError(damaged) from error
+
+
+def read_columns(parquet: Any, progress: Progress, most_rows: int = 0) -> list[Array]:
+    """Chunked columns, in the file's order. With `most_rows`, only the first ones."""
+    schema = parquet.schema_arrow
+    total = parquet.metadata.num_rows
+    batch_rows = most_rows or min(2 * arrow.PIECE_ROWS, _BATCH_CELLS // max(1, len(schema)))
+    chunks: list[list[Array]] = [[] for _ in schema]
+    rows = size = 0
+    for batch in parquet.iter_batches(batch_rows, use_threads=False):
+        batch.validate(full=True)
+        for column, values in zip(chunks, batch.columns, strict=True):
+            column.append(_plain(values))
+            size += column[-1].nbytes
+        rows += len(batch)
+        if most_rows:
+            break
+        limits.check_size(size)
+        limits.check_memory(size * (total / max(1, rows) - 1) + total * limits.WORKING_BYTES_A_ROW)
+        progress(rows / max(1, total))
+    return [pa.chunked_array(column or [arrow.strings([])]) for column in chunks]
+
+
+def _plain(values: Array) -> Array:
+    """As numbers, dates or text, which are all that a `Column` holds."""
+    kind, types = values.type, pa.types
+    if types.is_dictionary(kind):
+        return _plain(values.dictionary_decode())
+    if types.is_decimal(kind):
+        return values.cast(pa.string()).cast(pa.float64())
+    if types.is_float16(kind):
+        return values.cast(pa.float32())
+    if types.is_floating(kind) or types.is_integer(kind) or types.is_timestamp(kind) or types.is_date(kind):
+        return values
+    is_list = types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind)
+    if is_list and set(pc.unique(pc.list_value_length(values)).to_pylist()) <= {1, None}:
+        return _plain(pc.list_element(values, arrow.from_numpy(np.zeros(1, np.int32))[0]))
+    try:
+        texts = values.cast(pa.string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        texts = arrow.strings(["" if value is None else str(value) for value in values.to_pylist()])
+    limits.check_cells(texts)
+    return texts

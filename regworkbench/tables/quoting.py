@@ -1,0 +1,94 @@
+"""Cutting delimited text into blocks of whole rows, with its quotation marks put right.
+
+Arrow's parser takes any quote at the start of a cell to run until the next quote, however many rows
+later that is, and does not see a quote that follows a space.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+
+from regworkbench.tables import arrow, limits
+
+_PLAIN_NUMBER = re.compile(rb" *-?[\d.,]*\d *")
+
+
+def row_blocks(chunks: Iterable[bytes], delimiter: bytes | None) -> Iterator[bytes]:
+    """With no delimiter, a row is a line."""
+    rest = b""
+    for chunk in chunks:
+        # A final \r may be half of \r\n.
+        end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        if not end:
+            rest += chunk
+            limits.check_row(len(rest))
+            continue
+        block, unfinished = _tidied(b"".join((rest, memoryview(chunk)[:end])), delimiter, is_last=False)
+        rest = unfinished + chunk[end:]
+        limits.check_row(len(rest))
+        if block:
+            yield block
+    if rest:
+        yield _tidied(rest, delimiter, is_last=True)[0]
+
+
+def _tidied(data: bytes, delimiter: bytes | None, is_last: bool) -> tuple[bytes, bytes]:
+    """The whole rows, and the row whose quoted cell may go on in the next block."""
+    if delimiter is None or b'"' not in data or _is_tidy(data, delimiter):
+        return data, b""
+    sign = re.escape(delimiter)
+    opening = re.compile(rb'(?<![^%b\r\n]) *+"' % sign)
+    quoted = re.compile(rb'((?:[^"]++|"")*+)(?:" *+(?=[%b\r\n]|\Z)|(?P<open>\Z))' % sign)
+    unquoted = re.compile(rb"[^%b\r\n]*+" % sign)
+    parts: list[bytes] = []
+    position = 0
+    while start := opening.search(data, position):
+        parts.append(data[position : start.start()])
+        cell = quoted.match(data, start.end())
+        is_open = cell is not None and cell["open"] is not None
+        if is_open and not is_last and len(data) - start.end() <= 4 * limits.CELL_CHARACTERS:
+            return _before_last_row(parts, data[start.start() :])
+        if cell and not is_open and not _spans_data_rows(data, cell, delimiter):
+            if (
+                len(cell[1]) > limits.CELL_CHARACTERS
+                and len(cell[1].decode(errors="replace")) > limits.CELL_CHARACTERS
+            ):
+                raise limits.cell_too_long()
+            text, position = cell[1], cell.end()
+        else:
+            stray = unquoted.match(data, start.start())
+            assert stray
+            text, position = stray[0].replace(b'"', b'""'), stray.end()
+        parts.append(b'"%b"' % text)
+    return b"".join([*parts, data[position:]]), b""
+
+
+def _is_tidy(data: bytes, delimiter: bytes) -> bool:
+    """Whether each quoted cell opens at its start and closes at its end, on one line."""
+    sign = rf"\x{delimiter[0]:02x}"
+    cell = rf'(?:"(?:[^"\r\n]|"")*"| *(?:[^" {sign}\r\n][^{sign}\r\n]*)?)'
+    return bool(
+        arrow.matches(arrow.strings([data]).view(pa.binary()), rf"\A{cell}(?:[{sign}\r\n]{cell})*\z")[0]
+    )
+
+
+def _before_last_row(parts: list[bytes], rest: bytes) -> tuple[bytes, bytes]:
+    """`parts` alternates between text outside quotes and quoted cells."""
+    for index in range(len(parts) - 1, -1, -2):
+        if end := max(parts[index].rfind(b"\n"), parts[index].rfind(b"\r")) + 1:
+            return b"".join([*parts[:index], parts[index][:end]]), b"".join(
+                [parts[index][end:], *parts[index + 1 :], rest]
+            )
+    return b"", b"".join([*parts, rest])
+
+
+def _spans_data_rows(data: bytes, cell: re.Match[bytes], delimiter: bytes) -> bool:
+    """Whether two stray quotes, such as ditto marks, only look like one cell with line breaks."""
+    if delimiter not in cell[1] or not (b"\n" in cell[1] or b"\r" in cell[1]):
+        return False
+    before = re.split(rb"[\r\n]", data[max(0, cell.start() - 2000) : cell.start()])[-1]
+    after = re.split(rb"[\r\n]", data[cell.end() : cell.end() + 2000], maxsplit=1)[0]
+    rows = [line.split(delimiter) for line in (before + cell[0] + after).splitlines() if line.strip()]
+    with_numbers = [row for row in rows if sum(bool(_PLAIN_NUMBER.fullmatch(text)) for text in row) >= 2]
+    return len(with_numbers) >= max(2, 0.8 * len(rows)) and len(rows[0]) == len(rows[-1])

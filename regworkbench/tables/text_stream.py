@@ -1,0 +1,97 @@
+"""A text file as a stream of UTF-8, whatever its encoding and compression."""
+
+import codecs
+import gzip
+import hashlib
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from regworkbench.errors import UserError
+from regworkbench.tables import limits
+
+CHUNK_BYTES = 2 << 20
+_GZIP = b"\x1f\x8b"
+_SAMPLE_BYTES = 100_000
+
+
+class _Watched:
+    """A file that knows how much of it was read, and its digest so far."""
+
+    def __init__(self, file: BinaryIO, with_digest: bool) -> None:
+        self._file = file
+        self.digest = hashlib.sha256() if with_digest else None
+        self.position = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._file.read(size)
+        self.position += len(data)
+        if self.digest:
+            self.digest.update(data)
+        return data
+
+    def seek(self, offset: int) -> int:
+        return self._file.seek(offset)
+
+
+class TextStream:
+    def __init__(self, file: BinaryIO, size: int, encoding: str | None, with_digest: bool) -> None:
+        self.encoding = encoding and _checked(encoding)
+        """None for as long as the text is plain ASCII, which every encoding here reads alike."""
+        self.chunk_bytes = CHUNK_BYTES
+        self._size = size
+        self._is_packed = file.read(len(_GZIP)) == _GZIP
+        file.seek(0)
+        self._file = _Watched(file, with_digest)
+
+    @property
+    def share_read(self) -> float:
+        return min(1, self._file.position / max(1, self._size))
+
+    @property
+    def sha256(self) -> str:
+        return self._file.digest.hexdigest() if self._file.digest else ""
+
+    def __iter__(self) -> Iterator[bytes]:
+        decoder = None
+        for index, chunk in enumerate(self._unpacked()):
+            if not self.encoding and not (chunk.isascii() and (index or b"\0" not in chunk[:1000])):
+                self.encoding = _detect(chunk)
+            if self.encoding and codecs.lookup(self.encoding).name not in ("utf-8", "utf-8-sig"):
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)("replace")
+                chunk = decoder.decode(chunk).encode(errors="replace")
+            yield chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
+
+    def _unpacked(self) -> Iterator[bytes]:
+        source = gzip.GzipFile(fileobj=self._file, mode="rb") if self._is_packed else self._file
+        size = 0
+        try:
+            while chunk := source.read(self.chunk_bytes):
+                limits.check_size(size := size + len(chunk))
+                yield chunk
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise UserError("The compressed file is damaged or incomplete.") from error
+
+
+def _checked(encoding: str) -> str:
+    try:
+        b"text".decode(encoding, "replace")
+    except (LookupError, ValueError) as error:
+        raise UserError(
+            f"“{encoding}” is not a known encoding. Common ones are utf-8 and windows-1252."
+        ) from error
+    return encoding
+
+
+def _detect(chunk: bytes) -> str:
+    import chardet
+
+    lines = chunk.splitlines(keepends=True)
+    telling = (line for at, line in enumerate(lines) if at < 20 or not line.isascii() or b"\0" in line)
+    sample = b"".join(telling)[:_SAMPLE_BYTES]
+    encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise UserError("The file holds binary data, not a table. Save it as CSV or as an Excel workbook.")
+    return encoding.lower()
