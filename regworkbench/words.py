@@ -97,3 +97,27 @@ def shortened(text: str, length: int) -> str:
     """`text` on one line, cut with an ellipsis where it is longer than `length`."""
     line = " ".join(text.split())
     return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def printable(text: str) -> str:
+    """Without the codes by which a file's text could command a terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def parse_number(text: str) -> float:
+    """A number as the user types it: 1234.5, or with the locale's marks. Raises ValueError."""
+    bare = re.sub(r"\s", "", text).replace("−", "-")
+    group = re.escape(_style.group.strip())
+    if group and re.fullmatch(
+        rf"-?[1-9]\d{{0,2}}({group}\d\d\d?)*{group}\d{{3}}({re.escape(_style.decimal)}\d*)?", bare
+    ):
+        bare = bare.replace(_style.group, "")
+    value = float(bare.replace(_style.decimal, "."))
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return value
+
+
+def typed(value: float) -> str:
+    """For an input field: every digit, so that `parse_number` gives `value` back."""
+    return repr(float(value)).removesuffix(".0").replace(".", _style.decimal)

@@ -1,1 +1,1 @@
-"""The icon, the examples and the guide, read through importlib.resources."""
+"""The icon and the examples, read through importlib.resources."""

@@ -1,12 +1,17 @@
 """Every choice that affects a number, as one frozen value."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from numpy.typing import ArrayLike
 
+from regworkbench import words
 from regworkbench.analysis.exclusions import Exclusions
 from regworkbench.analysis.filters import Condition
+from regworkbench.errors import UserError
+
+MOST_PREDICTORS = 999_999
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,16 @@ class Tolerance:
     size: float
     in_percent: bool
     """Of each row's actual value, and otherwise in the user's unit."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        with suppress(ValueError):
+            if (size := words.parse_number(text.strip().removesuffix("%"))) >= 0:
+                return cls(size, text.strip().endswith("%"))
+        raise UserError(f"A tolerance is a size such as 3 or 5%, and “{text}” is not one.")
+
+    def __str__(self) -> str:
+        return words.typed(self.size) + ("%" if self.in_percent else "")
 
 
 @dataclass(frozen=True)

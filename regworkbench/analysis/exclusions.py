@@ -64,7 +64,8 @@ class Exclusions:
         return "".join(batch.reasons[batch.rows == row])
 
     def holds(self, rows: Rows) -> Mask:
-        return np.isin(rows, self.rows)
+        held: Mask = self.rows.searchsorted(rows, "right") > self.rows.searchsorted(rows)
+        return held
 
     def blocks_changed_from(self, earlier: "Exclusions") -> list[int]:
         pairs = zip_longest(self.batches, earlier.batches, fillvalue=_NONE)

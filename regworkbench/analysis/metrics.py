@@ -155,7 +155,8 @@ WAPE = Metric(
     example="The errors of these {rows} add up to {wape} of the actual values.",
 )  # fmt: skip
 CORRELATION_SQUARED = Metric(
-    "correlation_squared", "Excel’s R²", "Squared correlation", "none", "higher", formulas.correlation_squared,
+    "correlation_squared", "Excel’s R²", "Squared correlation", "none", "higher",
+    formulas.correlation_squared,
     meaning="What Excel’s RSQ and trendlines call R². It asks only whether predictions move in step with the "
     "actual values, so it misses predictions that are all too high or on the wrong scale.",
     formula="(correlation of actual and predicted)²",

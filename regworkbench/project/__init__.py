@@ -1,0 +1,3 @@
+"""Saved projects, and recovery after a crash. No Qt."""
+
+SUFFIX = ".regwb"

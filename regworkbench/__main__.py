@@ -1,0 +1,5 @@
+import sys
+
+from regworkbench.cli import main
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""Why rows were skipped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Integers, Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Skipped:
+    rows: Rows
+    codes: Integers
+    """For each of `rows`, the place in `reasons` of the first thing wrong with it."""
+    reasons: list[str]
+
+    def by_reason(self) -> list[tuple[str, Rows]]:
+        """The commonest reason first."""
+        groups = [(self.reasons[code], self.rows[self.codes == code]) for code in np.unique(self.codes)]
+        return sorted(groups, key=lambda group: -len(group[1]))
+
+
+def find_skipped(results: Results) -> Skipped:
+    table, analysis = results.table, results.analysis
+    rows = np.flatnonzero(~results.basis.usable)
+    reasons = [
+        f"{analysis.weight_column}: a negative weight",
+        "a total of other rows",
+        "does not fit the header",
+    ]
+    codes = np.zeros(len(rows), np.int32)
+    codes[np.isin(rows, table.malformed_rows)] = 2
+    if not analysis.totals_are_data:
+        codes[np.isin(rows, table.total_rows)] = 1
+    for column in analysis.scored_columns:
+        at_fault = (codes == 0) & np.isnan(table.numbers(column)[rows])
+        if at_fault.any():
+            problems, names = table.problems(column)
+            codes[at_fault] = problems[rows[at_fault]].astype(np.int32) + len(reasons)
+            reasons += [f"{column}: {name or 'not a number'}" for name in names]
+    return Skipped(rows, codes, reasons)

@@ -1,0 +1,40 @@
+"""Counts per cell as a picture."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QImage, qPremultiply
+
+from regworkbench.drawing.colours import Colours, blend
+from regworkbench.figures.figure import Density, Role
+
+_SHADES = 64
+_MOST_TOLD_APART = 1 << 16
+
+
+def density_image(layer: Density, colours: Colours) -> QImage:
+    pixels = _colour_of_each_count(colours, layer.role, layer.most).take(layer.counts[::-1], mode="clip")
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
+@lru_cache(16)
+def _colour_of_each_count(colours: Colours, role: Role, most: int) -> NDArray[np.uint32]:
+    """On a log scale, from a shade that a single point still shows in."""
+    most = min(max(most, 8), _MOST_TOLD_APART)
+    shades = np.log(np.arange(1, most + 1)) / np.log(most) * (_SHADES - 1)
+    return np.concatenate([np.zeros(1, np.uint32), _ramp(colours, role)[shades.astype(int)]])
+
+
+@lru_cache(16)
+def _ramp(colours: Colours, role: Role) -> NDArray[np.uint32]:
+    ramp = []
+    for level in np.linspace(0, 1, _SHADES):
+        depth = 0 if role in ("excluded", "selected") else max(0, level - 0.4)
+        colour = blend(colours.of_role(role), QColor(colours.ink), depth)
+        colour.setAlphaF(
+            0.5 if role == "excluded" else min(0.5 + level * 1.2, 0.7 if role == "second" else 1)
+        )
+        ramp.append(qPremultiply(colour.rgba()))
+    return np.array(ramp, np.uint32)

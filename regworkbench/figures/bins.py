@@ -1,0 +1,77 @@
+"""Histogram bins that one wild value cannot flatten."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Floats, Integers
+from regworkbench.figures.ticks import round_step
+from regworkbench.figures.view import padded
+
+_LAYOUT_ROWS = 50_000
+"""Enough to choose the edges. The counts always cover every row."""
+
+
+@dataclass(frozen=True)
+class Bins:
+    """`count` bins centred on multiples of `step`, between an overflow bin on either side."""
+
+    start: float
+    step: float
+    count: int
+
+    @classmethod
+    def around(cls, errors: Floats, rows: int) -> "Bins":
+        errors = errors.clip(-1e300, 1e300)
+        lower, upper = np.quantile(errors, [0.25, 0.75], method="nearest")
+        if (
+            lower == upper and np.count_nonzero(errors != lower) >= 8
+        ):  # mostly identical: the rest set the width
+            lower, upper = np.quantile(
+                np.append(errors[errors != lower], lower), [0.25, 0.75], method="nearest"
+            )
+        core = errors[(errors >= lower - 3 * (upper - lower)) & (errors <= upper + 3 * (upper - lower))]
+        low, high = padded(float(core.min()), float(core.max()), 0)
+        step = round_step((high - low) / min(max(2.2 * rows ** (1 / 3), 5), 60))
+        if (core == core.round()).all():
+            step = max(step, 1)
+        first, last = round(low / step), round(high / step)
+        return cls((first - 0.5) * step, step, last - first + 1)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.count * self.step
+
+    @property
+    def edges(self) -> Floats:
+        return self.start + self.step * np.arange(self.count + 1)
+
+    @np.errstate(over="ignore")
+    def place(self, errors: Floats) -> Integers:
+        """Each error's bin: 0 below the first edge, and `count` + 1 from the last on."""
+        places = errors - (self.start - self.step * (1 + 1e-9))  # an error typed on an edge goes above it
+        places /= self.step
+        return places.clip(0, self.count + 1, out=places).astype(np.intp)
+
+    def tally(self, results: Results, model: int, exclusions: Exclusions) -> Integers:
+        basis, counts = results.basis, np.zeros(self.count + 2, np.int64)
+        for block in range(basis.block_count):
+            errors = basis.errors(model, basis.kept_in(block, exclusions))
+            counts += np.bincount(self.place(errors), minlength=len(counts))
+        return counts
+
+
+def typical_errors(results: Results, model: int) -> Floats:
+    """Errors of the rows in use, spread evenly through the file where there are very many."""
+    basis, exclusions = results.basis, results.analysis.exclusions
+    every = max(1, results.counts.used // _LAYOUT_ROWS) | 1
+    blocks = range(basis.block_count)
+    return np.concatenate(
+        [basis.errors(model, _thinned(basis.kept_in(each, exclusions), every)) for each in blocks]
+    )
+
+
+def _thinned(rows: Integers | slice, every: int) -> Integers | slice:
+    return slice(rows.start, rows.stop, every) if isinstance(rows, slice) else rows[::every]

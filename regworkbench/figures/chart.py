@@ -1,0 +1,46 @@
+"""What every chart offers: prepared once for its data, it then gives figures cheaply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from regworkbench.analysis.exclusions import NO_ROWS
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Rows
+from regworkbench.figures.figure import Figure
+from regworkbench.figures.ticks import Axis
+from regworkbench.figures.view import Grid, View
+from regworkbench.progress import Progress, no_progress
+
+
+class Chart(ABC):
+    view: View
+    """Fits the rows that were in use when the chart was made or refitted."""
+    y_axis: Axis
+    """Known ahead of a figure, because its labels decide how much room the grid has."""
+    follows_exclusions = True
+    """False when a change of exclusions needs a new chart."""
+
+    def __init__(self, results: Results) -> None:
+        self._made_for = results.basis, results.analysis
+
+    def has_same_data(self, results: Results) -> bool:
+        """While this holds, the axes stay still."""
+        basis, analysis = self._made_for
+        return results.basis is basis and results.analysis.shown == analysis.shown
+
+    def serves(self, results: Results) -> bool:
+        same_rows = self.follows_exclusions or results.analysis.exclusions is self._made_for[1].exclusions
+        return same_rows and self.has_same_data(results)
+
+    @abstractmethod
+    def figure(
+        self, results: Results, grid: Grid, selection: Rows = NO_ROWS, progress: Progress = no_progress
+    ) -> Figure:
+        """`selection` is in row order."""
+
+    def rows_to_read(self, results: Results, grid: Grid, selection: Rows) -> int:
+        """Roughly how many rows `figure` has to visit."""
+        return 0
+
+
+Recipe = Callable[[Results], Chart]

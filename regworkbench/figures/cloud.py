@@ -1,0 +1,169 @@
+"""The points of a plot, and quick answers to which of them lie where."""
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from regworkbench.arrays import Floats, Integers, Mask, Rows
+from regworkbench.figures.view import Grid, View, padded
+from regworkbench.progress import Progress
+
+Locate = Callable[[Rows | slice], tuple[Floats, Floats]]
+"""From rows to their x and y."""
+
+_PIECE = 1 << 16
+"""Points handled at once: few enough to stay in the processor's cache."""
+_CHUNK = 1 << 10
+_SORTED_TOGETHER = 1 << 20
+_THREADS = min(os.cpu_count() or 1, 4)
+_pool = ThreadPoolExecutor(_THREADS, "cloud")
+
+
+@dataclass(frozen=True, eq=False)
+class _Index:
+    """The points in an order that keeps neighbours together, with a box around each chunk of them."""
+
+    rows: Rows
+    x: Floats
+    y: Floats
+    boxes: tuple[Floats, Floats, Floats, Floats]
+
+    def chunks_touching(self, view: View) -> Mask:
+        left, right, bottom, top = self.boxes
+        return (right >= view.left) & (left <= view.right) & (top >= view.bottom) & (bottom <= view.top)
+
+
+class Cloud:
+    """Every answer is the same with and without the index, which only spares looking at far points."""
+
+    def __init__(self, locate: Locate, present: Mask) -> None:
+        self.locate = locate
+        self.present = present
+        self._index: _Index | None = None
+
+    @property
+    def needs_index(self) -> bool:
+        return self._index is None and len(self.present) > _PIECE
+
+    def extent(self, rows: Mask) -> View:
+        """The smallest view that holds those of `rows` that are present."""
+        left, right, bottom, top = math.inf, -math.inf, math.inf, -math.inf
+        for start in range(0, len(rows), _PIECE):
+            x, y = self.locate(
+                _chosen(rows[start : start + _PIECE] & self.present[start : start + _PIECE], start)
+            )
+            if len(x):
+                left, right = min(left, float(x.min())), max(right, float(x.max()))
+                bottom, top = min(bottom, float(y.min())), max(top, float(y.max()))
+        return View(left, right, bottom, top)
+
+    def counts(self, grid: Grid, progress: Progress) -> Integers:
+        """The points in each cell of the view. What the ring holds is of no use."""
+        spans = self._spans(_grown(grid))
+
+        def count_share(thread: int) -> Integers:
+            counts = np.zeros(grid.size, np.int64)
+            for done in range(thread, len(spans), _THREADS):
+                progress(done / len(spans))
+                np.add.at(counts, grid.cells(*spans[done]()[1:]), 1)
+            return counts
+
+        if len(spans) < 2:
+            return count_share(0).astype(np.int32).reshape(grid.shape)
+        return sum(_pool.map(count_share, range(_THREADS)), np.int64(0)).astype(np.int32).reshape(grid.shape)
+
+    def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
+        """The rows inside `view` that also pass `test`, in order."""
+        found = [np.empty(0, np.int64)]
+        for span in self._spans(view):
+            rows, x, y = span()
+            inside = np.flatnonzero(
+                (x >= view.left) & (x <= view.right) & (y >= view.bottom) & (y <= view.top)
+            )
+            inside = inside if test is None else inside[test(x[inside], y[inside])]
+            found.append(inside + rows.start if isinstance(rows, slice) else rows[inside])
+        return np.sort(np.concatenate(found))
+
+    def rows_near(self, around: View) -> Rows:
+        """The rows inside a small view. Where vast numbers coincide, only those nearest its middle."""
+        if (index := self._index) is None:
+            return self.rows_within(around)
+        chunks = np.flatnonzero(index.chunks_touching(around))
+        left, right, bottom, top = (edges[chunks] for edges in index.boxes)
+        x, y = around.left + around.width / 2, around.bottom + around.height / 2
+        gaps = np.hypot(
+            (np.clip(x, left, right) - x) / around.width, (np.clip(y, bottom, top) - y) / around.height
+        )
+        nearest = chunks[np.argsort(gaps, kind="stable")[: _PIECE // _CHUNK]]
+        places = (nearest[:, None] * _CHUNK + np.arange(_CHUNK)).ravel()
+        places = places[places < len(index.rows)]
+        xs, ys = index.x[places], index.y[places]
+        inside = (xs >= around.left) & (xs <= around.right) & (ys >= around.bottom) & (ys <= around.top)
+        return np.sort(index.rows[places[inside]])
+
+    def build_index(self, progress: Progress) -> None:
+        total = int(np.count_nonzero(self.present))
+        rows, x, y = np.empty(total, np.int32), np.empty(total), np.empty(total)
+        filled = 0
+        for start in range(0, len(self.present), _SORTED_TOGETHER):
+            progress(start / len(self.present))
+            part = np.flatnonzero(self.present[start : start + _SORTED_TOGETHER]) + start
+            part_x, part_y = self.locate(part)
+            order, into = _neighbours_together(part_x, part_y), slice(filled, filled + len(part))
+            rows[into], x[into], y[into] = part[order], part_x[order], part_y[order]
+            filled += len(part)
+        starts = np.arange(0, total, _CHUNK)
+        left, right, bottom, top = (
+            extreme.reduceat(values, starts) for values in (x, y) for extreme in (np.minimum, np.maximum)
+        )
+        self._index = _Index(rows, x, y, (left, right, bottom, top))
+
+    def _spans(self, view: View) -> list[Callable[[], tuple[Rows | slice, Floats, Floats]]]:
+        """Pieces that together hold every point in `view`. Calling one gives its rows, x and y."""
+        index = self._index
+
+        def unsorted(start: int) -> tuple[Rows | slice, Floats, Floats]:
+            rows = _chosen(self.present[start : start + _PIECE], start)
+            return rows, *self.locate(rows)
+
+        if index is None:
+            return [partial(unsorted, start) for start in range(0, len(self.present), _PIECE)]
+
+        def indexed(span: slice) -> tuple[Rows | slice, Floats, Floats]:
+            return index.rows[span], index.x[span], index.y[span]
+
+        return [partial(indexed, span) for span in _runs(index.chunks_touching(view))]
+
+
+def _chosen(mask: Mask, start: int) -> Rows | slice:
+    return slice(start, start + len(mask)) if mask.all() else np.flatnonzero(mask) + start
+
+
+def _grown(grid: Grid) -> View:
+    """A cell wider all round, since rounding can put a point just outside the view into an edge cell."""
+    view = grid.view
+    across, up = view.width / grid.columns, view.height / grid.rows
+    return View(view.left - across, view.right + across, view.bottom - up, view.top + up)
+
+
+def _runs(chunks: Mask) -> Iterator[slice]:
+    edges = np.flatnonzero(np.diff(chunks, prepend=False, append=False)) * _CHUNK
+    for start, stop in edges.reshape(-1, 2).tolist():
+        for first in range(start, stop, _PIECE):
+            yield slice(first, min(first + _PIECE, stop))
+
+
+def _neighbours_together(x: Floats, y: Floats) -> Integers:
+    """An order that runs through upright strips, which span the bulk of the points and not the wild ones."""
+    if not len(x):
+        return np.empty(0, np.int64)
+    every = max(1, len(x) // 4096)
+    (left, right), (bottom, top) = (np.quantile(v[::every], [0.002, 0.998], method="nearest") for v in (x, y))
+    (bottom, top), (left, right) = padded(bottom, top, 0), padded(left, right, 0)
+    strips = Grid(View(bottom, top, left, right), 1022, 46, 1)
+    return np.argsort(strips.cells(y, x).astype(np.uint16), kind="stable")

@@ -1,0 +1,63 @@
+"""One metric for each group, as bars."""
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.exclusions import NO_ROWS
+from regworkbench.analysis.filters import BLANK
+from regworkbench.analysis.metrics import Metric
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Undefined
+from regworkbench.arrays import Integers, Rows
+from regworkbench.figures.chart import Chart
+from regworkbench.figures.figure import Bars, Figure, Key, Layer, Line, titled
+from regworkbench.figures.ticks import Axis
+from regworkbench.figures.view import Grid, View, padded
+from regworkbench.insights.groups import Groups
+from regworkbench.progress import Progress, no_progress
+
+MOST_BARS = 24
+
+
+def worst_first(groups: Groups, metric: Metric) -> Integers:
+    """The order to show groups in: their own if they have one and all fit, and otherwise the worst first."""
+    values = groups.values[metric.key]
+    if groups.ordered and len(values) <= MOST_BARS:
+        return np.arange(len(values))
+    return np.argsort(values if metric.better == "higher" else -np.abs(values), kind="stable")
+
+
+class GroupBars(Chart):
+    follows_exclusions = False
+
+    def __init__(self, results: Results, groups: Groups, metric: Metric) -> None:
+        super().__init__(results)
+        self.groups, self._metric = groups, metric
+        self._shown = worst_first(groups, metric)[:MOST_BARS]
+        self._values = np.nan_to_num(groups.values[metric.key][self._shown])
+        self.y_axis = Axis(names=tuple(groups.labels[group] or BLANK for group in self._shown))
+        overall = metric.of(results.score)
+        self._overall = None if isinstance(overall, Undefined) else overall
+        ends = [0, self._overall or 0, *self._values]
+        low, high = padded(min(ends), max(ends))
+        self.view = View(low if min(ends) < 0 else 0, high, 0.4 - len(self._shown), 0.6)
+
+    def figure(
+        self, results: Results, grid: Grid, selection: Rows = NO_ROWS, progress: Progress = no_progress
+    ) -> Figure:
+        metric, places = self._metric, -np.arange(len(self._shown), dtype=float)
+        layers: list[Layer] = [
+            Bars("main", self._values.clip(max=0), self._values.clip(min=0), places - 0.35, places + 0.35)
+        ]
+        legend = []
+        if self._overall is not None:
+            layers.append(Line("reference", self._overall, 0, None))
+            legend.append(Key("All groups", "reference", as_line=True))
+        total = len(self.groups.rows)
+        part = f": the worst {len(self._shown)} of {words.count(total)}" if total > len(self._shown) else ""
+        x_axis = Axis(titled(metric.label, metric.unit(results.analysis.unit)))
+        title = f"{metric.label} by {self.groups.column}{part}"
+        return Figure(title, x_axis, self.y_axis, tuple(layers), tuple(legend))
+
+    def group_at(self, y: float) -> int | None:
+        return int(self._shown[place]) if 0 <= (place := round(-y)) < len(self._shown) else None

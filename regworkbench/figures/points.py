@@ -1,0 +1,107 @@
+"""Charts with a point for every row, in which rows can be picked and selected."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from regworkbench.analysis.exclusions import NO_ROWS
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.figures.chart import Chart
+from regworkbench.figures.cloud import Cloud
+from regworkbench.figures.figure import Figure, Layer, Role
+from regworkbench.figures.raster import Raster
+from regworkbench.figures.ticks import Axis
+from regworkbench.figures.view import Grid, View, padded
+from regworkbench.progress import Progress, no_progress
+
+_ROLES: tuple[Role, ...] = ("main", "second")
+_REACH_PIXELS = 8
+_OVERLAP_PIXELS = 3
+_MOST_CROSSES_SEARCHED = 20_000
+
+
+class Pick(NamedTuple):
+    row: int
+    overlapping: Rows
+    """The rows drawn on the same spot, `row` first."""
+
+
+class PointChart(Chart):
+    y_axis = Axis()
+
+    def __init__(self, results: Results, *clouds: Cloud) -> None:
+        super().__init__(results)
+        self.clouds = clouds
+        self._rasters: tuple[Raster, ...] = ()
+        self.view = self.fitted(results)
+
+    @abstractmethod
+    def describe(self, results: Results) -> Figure:
+        """All of the figure but its points, which are drawn in front."""
+
+    def framed(self, extent: View) -> View:
+        """The view for points that fill `extent`."""
+        return View(*padded(extent.left, extent.right), *padded(extent.bottom, extent.top, 0.1))
+
+    def fitted(self, results: Results) -> View:
+        used = results.used()
+        lefts, rights, bottoms, tops = zip(*(cloud.extent(used) for cloud in self.clouds), strict=True)
+        return self.framed(View(min(lefts), max(rights), min(bottoms), max(tops)))
+
+    def figure(
+        self, results: Results, grid: Grid, selection: Rows = NO_ROWS, progress: Progress = no_progress
+    ) -> Figure:
+        rasters = self._rasters
+        if not rasters or rasters[0].grid != grid:
+            rasters = self._rasters = tuple(Raster(cloud, grid, progress) for cloud in self.clouds)
+        frame, exclusions = self.describe(results), results.analysis.exclusions
+        points: Iterable[Layer] = (
+            layer
+            for raster, role in zip(rasters, _ROLES, strict=False)
+            for layer in raster.layers(role, exclusions, selection)
+        )
+        return replace(frame, layers=(*frame.layers, *points))
+
+    def rows_to_read(self, results: Results, grid: Grid, selection: Rows) -> int:
+        rasters = self._rasters
+        if not rasters or rasters[0].grid != grid:
+            return results.table.row_count * len(self.clouds)
+        return sum(raster.counter.rows_to_read(results.analysis.exclusions, selection) for raster in rasters)
+
+    @np.errstate(over="ignore")
+    def pick(self, results: Results, grid: Grid, x: float, y: float) -> Pick | None:
+        """The row that a click at (x, y) means."""
+        across, up = grid.pixel_size
+        view, exclusions = grid.view, results.analysis.exclusions
+        around = View(
+            x - _REACH_PIXELS * across,
+            x + _REACH_PIXELS * across,
+            y - _REACH_PIXELS * up,
+            y + _REACH_PIXELS * up,
+        )
+        crosses = exclusions.rows if len(exclusions) <= _MOST_CROSSES_SEARCHED else NO_ROWS
+        found = [
+            np.concatenate([crosses[each.present[crosses]], each.rows_near(around)]) for each in self.clouds
+        ]
+        rows = np.concatenate(found)
+        xs, ys = np.concatenate(
+            [cloud.locate(part) for cloud, part in zip(self.clouds, found, strict=True)], 1
+        )
+        # Excluded points beyond the view are drawn at its edge, and are picked there.
+        xs, ys = (xs.clip(view.left, view.right) - x) / across, (ys.clip(view.bottom, view.top) - y) / up
+        distances = np.hypot(xs, ys)
+        if not len(rows) or distances.min() > _REACH_PIXELS:
+            return None
+        # A cross is drawn in front, so it wins over the points that it hides.
+        head_start = 4 if any(raster.is_dense for raster in self._rasters) else 0.5
+        best = int(np.argmin(distances - head_start * exclusions.holds(rows)))
+        others = np.unique(rows[np.hypot(xs - xs[best], ys - ys[best]) <= _OVERLAP_PIXELS][:1000])
+        return Pick(int(rows[best]), np.concatenate([[rows[best]], others[others != rows[best]]]))
+
+    def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
+        found = [cloud.rows_within(view, test) for cloud in self.clouds]
+        return found[0] if len(found) == 1 else np.union1d(*found)

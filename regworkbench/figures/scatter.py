@@ -1,0 +1,151 @@
+"""The point charts: each says where a row stands, and what is drawn around the points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.sums import Sums
+from regworkbench.arrays import Floats, Mask
+from regworkbench.figures.cloud import Cloud
+from regworkbench.figures.figure import CornerNote, Curve, Figure, Key, Layer, Line, Role, titled
+from regworkbench.figures.points import PointChart
+from regworkbench.figures.raster import MOST_MARKERS
+from regworkbench.figures.ticks import Axis
+from regworkbench.figures.view import View, padded
+from regworkbench.insights.spread import normal_scores
+
+ERROR_TITLE = "Actual − predicted"
+_ONE_TO_ONE = Line("reference", 0, 0, 1)
+
+
+class Residuals(PointChart):
+    """The error of each row, against its prediction."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, _error_cloud(results, results.predicted, results.basis.eligible))
+
+    def framed(self, extent: View) -> View:
+        return super().framed(extent._replace(bottom=min(extent.bottom, 0), top=max(extent.top, 0)))
+
+    def describe(self, results: Results) -> Figure:
+        return _error_figure(results, "Residuals", _predicted_axis(results))
+
+
+class ErrorsAgainst(Residuals):
+    """The error of each row, against any number or date column, or with none, against its row number."""
+
+    def __init__(self, results: Results, column: str | None) -> None:
+        x, present, self._x_axis = _positions(results, column)
+        PointChart.__init__(self, results, _error_cloud(results, x, present))
+
+    def describe(self, results: Results) -> Figure:
+        return _error_figure(results, f"Error by {self._x_axis.title}", self._x_axis)
+
+
+class ActualVsPredicted(PointChart):
+    def __init__(self, results: Results, trend: bool = False) -> None:
+        self.trend = trend
+        actual, predicted = results.basis.actual, results.predicted
+        super().__init__(results, Cloud(lambda rows: (predicted[rows], actual[rows]), results.basis.eligible))
+
+    def framed(self, extent: View) -> View:
+        both = padded(min(extent.left, extent.bottom), max(extent.right, extent.top), 0.07)
+        return View(*both, *both)
+
+    def describe(self, results: Results) -> Figure:
+        layers: list[Layer] = [_ONE_TO_ONE]
+        legend = [Key("1:1", "reference", as_line=True)]
+        trends: list[tuple[str, Role, Sums]] = [("Trend", "second", results.score.sums)]
+        if results.counts.excluded:
+            trends.append(("Trend, all rows", "fourth", results.before.score.sums))
+        for text, role, sums in trends if self.trend else ():
+            if sums.predicted_spread and np.isfinite(slope := sums.joint_spread / sums.predicted_spread):
+                layers.append(Line(role, sums.predicted_mean, sums.actual_mean, slope))
+                legend.append(Key(text, role, as_line=True))
+        y_axis = Axis(titled("Actual", results.analysis.unit))
+        return Figure("Actual vs predicted", _predicted_axis(results), y_axis, tuple(layers), tuple(legend))
+
+
+class OverTime(PointChart):
+    """Actual and predicted against a date column, or with none, against the row number."""
+
+    def __init__(self, results: Results, column: str | None) -> None:
+        x, present, self._x_axis = _positions(results, column)
+        actual, predicted = results.basis.actual, results.predicted
+        # Lines help only where they can be followed: few rows, and one to a moment.
+        few = np.flatnonzero(present) if np.count_nonzero(present) <= MOST_MARKERS else np.empty(0, int)
+        few = few[np.argsort(x[few])]
+        self._joined = few if np.diff(x[few]).all() else few[:0]
+        super().__init__(
+            results,
+            Cloud(lambda rows: (x[rows], actual[rows]), present),
+            Cloud(lambda rows: (x[rows], predicted[rows]), present),
+        )
+
+    def describe(self, results: Results) -> Figure:
+        return Figure(
+            f"Actual and predicted by {self._x_axis.title}",
+            self._x_axis,
+            Axis(titled("Value", results.analysis.unit)),
+            tuple(self._lines(results)),
+            (Key("Actual", "main"), Key("Predicted", "second")),
+        )
+
+    def _lines(self, results: Results) -> Iterator[Curve]:
+        rows = self._joined[~results.analysis.exclusions.holds(self._joined)]
+        yield Curve("main", *self.clouds[0].locate(rows), thin=True)
+        yield Curve("second", *self.clouds[1].locate(rows), thin=True)
+
+
+class NormalQuantiles(PointChart):
+    """The normal Q-Q plot: errors that follow a bell curve lie along the line."""
+
+    follows_exclusions = False
+
+    def __init__(self, results: Results) -> None:
+        expected = normal_scores(results)
+        if results.counts.excluded:  # a cross stays where its row stood among all rows
+            expected = np.where(results.used(), expected, normal_scores(results.before))
+        super().__init__(results, _error_cloud(results, expected, np.isfinite(expected)))
+
+    def describe(self, results: Results) -> Figure:
+        unit = results.analysis.unit
+        return Figure(
+            "Errors against a bell curve (Q-Q plot)",
+            Axis(titled("Error expected of a bell curve", unit)),
+            Axis(titled(ERROR_TITLE, unit)),
+            (_ONE_TO_ONE,),
+            (Key("Bell curve", "reference", as_line=True),),
+        )
+
+
+def _error_cloud(results: Results, x: Floats, present: Mask) -> Cloud:
+    basis, model = results.basis, results.analysis.shown
+    return Cloud(lambda rows: (x[rows], basis.errors(model, rows)), present)
+
+
+def _error_figure(results: Results, title: str, x_axis: Axis) -> Figure:
+    layers = (
+        Line("reference", 0, 0, 0),
+        CornerNote("predicted too low", "top left"),
+        CornerNote("predicted too high", "bottom left"),
+    )
+    legend = (Key("Excluded", "excluded"),) if results.counts.excluded else ()
+    return Figure(title, x_axis, Axis(titled(ERROR_TITLE, results.analysis.unit)), layers, legend)
+
+
+def _predicted_axis(results: Results) -> Axis:
+    return Axis(titled("Predicted", results.analysis.unit))
+
+
+def _positions(results: Results, column: str | None) -> tuple[Floats, Mask, Axis]:
+    """Each row's place along a column, which rows have one, and the axis for it."""
+    table, eligible = results.table, results.basis.eligible
+    if column is None:
+        return table.row_numbers(np.arange(table.row_count)).astype(float), eligible, Axis("row", whole=True)
+    if table.kind(column) == "date":
+        dates = table.dates(column)
+        return dates.view(np.int64).astype(float), eligible & ~np.isnat(dates), Axis(column, dates=True)
+    values = table.numbers(column)
+    return values, eligible & ~np.isnan(values), Axis(column)

@@ -1,0 +1,83 @@
+"""Where an axis has its ticks and what they say, for the screen and the PDF alike."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regworkbench import words
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "D": 86_400, "M": 2_629_746, "Y": 31_556_952}
+_DATE_STEPS = (
+    *[(step, unit) for unit in "sm" for step in (1, 5, 15, 30)],
+    *[(step, "h") for step in (1, 3, 6, 12)],
+    *[(step, "D") for step in (1, 2, 7, 14)],
+    *[(step, "M") for step in (1, 2, 3, 6)],
+    *[(step * 10**power, "Y") for power in range(4) for step in (1, 2, 5)],
+)
+_YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
+
+
+class Tick(NamedTuple):
+    value: float
+    label: str
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    dates: bool = False
+    """Values are seconds since 1970."""
+    whole: bool = False
+    """Counts and row numbers have no ticks in between."""
+    names: tuple[str, ...] = ()
+    """Categories, which stand at 0, −1, −2 and so on, so that they read from the top."""
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    """No ticks outside these, where a histogram has its overflow bars."""
+
+    def ticks(self, low: float, high: float, letters: float, upright: bool) -> list[Tick]:
+        """Ticks for an axis that is as long as `letters` digits side by side."""
+        if self.names:
+            every = max(1, math.ceil(1.9 * (high - low) / max(letters, 1)))
+            found = [Tick(-place, words.shortened(name, 24)) for place, name in enumerate(self.names)][
+                ::every
+            ]
+        else:
+            place = _date_ticks if self.dates else self._number_ticks
+            wanted = max(2, letters / (6 if upright else 9))
+            found = place(low, high, wanted)
+            while not upright and wanted > 2 and sum(len(tick.label) + 3 for tick in found) > letters:
+                wanted /= 1.5
+                found = place(low, high, wanted)
+        return [tick for tick in found if max(low, self.limits[0]) <= tick.value <= min(high, self.limits[1])]
+
+    def _number_ticks(self, low: float, high: float, wanted: float) -> list[Tick]:
+        size = max(abs(low), abs(high))
+        step = round_step(max((high - low) / wanted, size * 1e-15, 1 if self.whole else 1e-305))
+        values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        place = math.floor(math.log10(step) + 1e-9)
+        if size >= 1e12 or size < 1e-5:
+            digits = max(2, math.floor(math.log10(size)) - place + 1)
+            return [Tick(value, words.scientific(value, digits) if value else "0") for value in values]
+        return [Tick(value, words.fixed(value, max(0, -place)) if value else "0") for value in values]
+
+
+def round_step(rough: float) -> float:
+    """The 1, 2 or 5 times a power of ten that is nearest to `rough`."""
+    power = 10.0 ** math.floor(math.log10(rough))
+    return power * min((1, 2, 5, 10), key=lambda factor: abs(math.log(factor * power / rough)))
+
+
+def _date_ticks(low: float, high: float, wanted: float) -> list[Tick]:
+    low, high = np.clip([low, high], *_YEARS_1_TO_9999)
+    fitting = (each for each in _DATE_STEPS if each[0] * _SECONDS[each[1]] * wanted >= high - low)
+    step, unit = next(fitting, _DATE_STEPS[-1])
+    first, last = (
+        np.array([low, high], np.int64).astype("datetime64[s]").astype(f"datetime64[{unit}]").view(np.int64)
+    )
+    first -= (first + (1970 if unit == "Y" else 0)) % step
+    moments = np.arange(first, last + 1, step).astype(f"datetime64[{unit}]")
+    labels = moments.astype("datetime64[m]" if unit == "h" else moments.dtype).astype(str)
+    seconds = moments.astype("datetime64[s]").view(np.int64)
+    return [Tick(float(value), label.replace("T", " ")) for value, label in zip(seconds, labels, strict=True)]

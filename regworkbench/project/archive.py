@@ -1,0 +1,58 @@
+"""A project file: a zip of the choices as JSON and the table as Parquet."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+from regworkbench.errors import UserError
+from regworkbench.progress import Progress, no_progress
+from regworkbench.project import manifest
+from regworkbench.project.work import Work, source_paths
+from regworkbench.saving import atomic_write
+from regworkbench.tables import read_stored, write_parquet
+
+MANIFEST, TABLE = "project.json", "table.parquet"
+MOST_MANIFEST_BYTES = 1 << 30
+"""Room for 100 million exclusions."""
+_MOST_TABLE_GROWTH = 20
+"""Parquet is packed already, so a table that unpacks to many times its size is not one of ours."""
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, RuntimeError)
+
+
+def save_project(work: Work, path: Path, progress: Progress = no_progress) -> None:
+    with atomic_write(path, source_paths(work.table)) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(MANIFEST, manifest.encode(work, work.table.description), zipfile.ZIP_DEFLATED, 1)
+        with archive.open(TABLE, "w", force_zip64=True) as member:
+            write_parquet(work.table, member, progress)
+
+
+def open_project(path: Path, progress: Progress = no_progress) -> Work:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            choices, table = archive.getinfo(MANIFEST), archive.getinfo(TABLE)
+            if choices.file_size > MOST_MANIFEST_BYTES:
+                raise UserError(f"“{path.name}” is too large: its choices unpack to more than 1 GB.")
+            content = manifest.decode(_unpacked(archive, choices))
+            _check_fits_memory(path, table)
+            # Read whole, because only then does the zip verify its checksum.
+            parquet = io.BytesIO(_unpacked(archive, table))
+        return manifest.work_from(content, read_stored(content.table, parquet, progress))
+    except OSError as error:
+        raise UserError(f"“{path.name}” could not be opened: {error.strerror or error}.") from error
+    except _DAMAGE as error:
+        raise UserError(f"“{path.name}” is damaged, or is not a regworkbench project ({error}).") from error
+
+
+def _check_fits_memory(path: Path, table: zipfile.ZipInfo) -> None:
+    import psutil
+
+    if table.file_size > min(
+        psutil.virtual_memory().available, _MOST_TABLE_GROWTH * path.stat().st_size + 2**24
+    ):
+        raise UserError(f"“{path.name}” is too large: its table unpacks to {table.file_size / 1e9:.1f} GB.")
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)  # a bound, in case the stated size is false

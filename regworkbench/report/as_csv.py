@@ -1,0 +1,119 @@
+"""CSV files that open correctly in Excel, in the user's locale."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from regworkbench import words
+from regworkbench.analysis.metrics import METRICS
+from regworkbench.analysis.score import Undefined, Value
+from regworkbench.analysis.skipped import find_skipped
+from regworkbench.progress import Progress
+from regworkbench.report import sections
+from regworkbench.report.document import Report
+from regworkbench.report.locale import list_separator
+from regworkbench.report.row_export import Cells, row_header, row_pieces
+
+FORMULA_START = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_HEADER = ("kind", "name", "model", "value", "before_exclusions", "unit", "row", "id", "note")
+_EXCLUSIONS_AT_ONCE = 50_000
+
+
+def write_metrics_csv(report: Report, file: BinaryIO, progress: Progress) -> None:
+    """One fact to a line: the metrics, the row counts, the source and every exclusion."""
+    _write_header(file, _HEADER)
+    facts = [*_facts(report)]
+    _write(file, [_cells([fact.get(name) for fact in facts]) for name in _HEADER])
+
+    results, analysis = report.results, report.results.analysis
+    for start in range(0, len(analysis.exclusions), _EXCLUSIONS_AT_ONCE):
+        progress(start / len(analysis.exclusions))
+        part = slice(start, start + _EXCLUSIONS_AT_ONCE)
+        rows = analysis.exclusions.rows[part]
+        errors = results.errors(rows)
+        same = {
+            "kind": "exclusion",
+            "name": "residual",
+            "model": analysis.model.column,
+            "unit": analysis.unit,
+        }
+        columns = {name: Cells(None, pa.repeat(same.get(name, ""), len(rows))) for name in _HEADER}
+        columns["value"] = Cells(np.where(np.isfinite(errors), errors, np.nan), None)
+        columns["row"] = Cells(results.table.row_numbers(rows).astype(float), None)
+        columns["note"] = Cells(None, pa.array(analysis.exclusions.reasons[part], pa.string()))
+        if analysis.id_column:
+            columns["id"] = Cells(None, pa.array(results.table.texts(analysis.id_column, rows)))
+        _write(file, [*columns.values()])
+
+
+def write_rows_csv(report: Report, file: BinaryIO, progress: Progress) -> None:
+    results, written = report.results, 0
+    _write_header(file, row_header(results))
+    for piece in row_pieces(results):
+        progress(written / results.table.row_count)
+        written += _write(file, piece)
+
+
+def _facts(report: Report) -> Iterator[dict[str, Value | str]]:
+    results, analysis, details = report.results, report.results.analysis, report.details
+    for model, score, before in zip(analysis.models, results.scores, results.before.scores, strict=True):
+        for metric in METRICS:
+            value = metric.of(score)
+            yield {
+                "kind": "metric",
+                "name": metric.key,
+                "model": model.column,
+                "value": value,
+                "before_exclusions": metric.of(before),
+                "unit": metric.unit(analysis.unit),
+                "note": value.reason if isinstance(value, Undefined) else metric.note(score),
+            }
+    for name, count in results.counts._asdict().items():
+        yield {"kind": "rows", "name": name, "value": float(count)}
+    for reason, rows in find_skipped(results).by_reason():
+        yield {"kind": "skipped", "name": "rows", "value": float(len(rows)), "note": reason}
+    about = [*vars(details).items(), *sections.provenance(results, report.made)]
+    for name, text in (*about, *(("note", note) for note in results.table.notes)):
+        if text:
+            yield {"kind": "about", "name": name.lower(), "note": text}
+
+
+def _cells(values: Sequence[Value | str | None]) -> Cells:
+    numbers = np.array([value if isinstance(value, float) else np.nan for value in values])
+    return Cells(numbers, pa.array([value if isinstance(value, str) else "" for value in values]))
+
+
+def _write_header(file: BinaryIO, names: Sequence[str]) -> None:
+    file.write(codecs.BOM_UTF8)  # without it, Excel does not read UTF-8
+    _write(file, [_cells([name]) for name in names])
+
+
+def _write(file: BinaryIO, columns: Sequence[Cells]) -> int:
+    table = pa.table([_as_text(each) for each in columns], names=[""] * len(columns))
+    packed = pa.BufferOutputStream()
+    pa.csv.write_csv(table, packed, pa.csv.WriteOptions(include_header=False, delimiter=list_separator()))
+    file.write(packed.getvalue())
+    return len(table)
+
+
+def _as_text(cells: Cells) -> pa.Array:
+    numbers = None if cells.numbers is None else pa.array(cells.numbers, from_pandas=True)
+    if (
+        numbers is not None
+        and words.current_style().decimal == "."
+        and (cells.texts is None or not numbers.null_count)
+    ):
+        return numbers
+    choices = []
+    if numbers is not None:
+        choices.append(pc.replace_substring(numbers.cast(pa.string()), ".", words.current_style().decimal))
+    if cells.texts is not None:
+        # A leading apostrophe is the one way that a CSV file has to keep text from running as a formula.
+        safe = pc.replace_substring_regex(cells.texts, FORMULA_START, r"'\1", max_replacements=1)
+        choices.append(pc.if_else(pc.equal(safe, ""), None, safe))
+    return pc.coalesce(*choices)

@@ -1,0 +1,143 @@
+"""The report as a workbook: numbers as numbers, and text always as text."""
+
+import io
+import math
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import xlsxwriter
+
+from regworkbench.analysis.metrics import METRICS
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Undefined
+from regworkbench.progress import Progress, part_of
+from regworkbench.report import sections
+from regworkbench.report.blocks import Block, Listing, Number, Text
+from regworkbench.report.document import Report
+from regworkbench.report.row_export import Cells, row_header, row_pieces
+
+SHEET_ROWS = 1_048_576
+_CELL_LETTERS = 32_767
+_CUT = "… [cut at Excel’s limit]"
+_ROWS_AT_ONCE = 2_000
+Row = Sequence[str | float | Number]
+
+
+def write_excel(report: Report, file: BinaryIO, progress: Progress) -> None:
+    results = report.results
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        packed = io.BytesIO()
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"title": report.title, "author": report.details.author})
+        try:
+            blocks = report.blocks(part_of(progress, 0, 0.1), 0, "The Exclusions sheet lists them all.")
+            _write_summary(book, blocks)
+            _write_sheets(book, "Metrics", _METRIC_HEADER, _metric_rows(results))
+            header = sections.exclusion_listing(results, slice(0)).header
+            _write_sheets(book, "Exclusions", header, _exclusion_rows(results, part_of(progress, 0.1, 0.2)))
+            _write_sheets(book, "Rows", row_header(results), _all_rows(results, part_of(progress, 0.2, 0.9)))
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from error
+        finally:
+            for sheet in book.worksheets():  # after a cancel or a failure, their scratch files are still open
+                with suppress(OSError):
+                    sheet.row_data_fh.close()
+    progress(1)
+    file.write(packed.getbuffer())
+
+
+_METRIC_HEADER = ("Model", "Metric", "Value", "Before exclusions", "Unit", "Note")
+
+
+def _metric_rows(results: Results) -> Iterator[Row]:
+    analysis = results.analysis
+    for model, score, before in zip(analysis.models, results.scores, results.before.scores, strict=True):
+        for metric in METRICS:
+            values = metric.of(score), metric.of(before)
+            note = values[0].reason if isinstance(values[0], Undefined) else metric.note(score)
+            cells = ["" if isinstance(value, Undefined) else value for value in values]
+            yield model.column, metric.label, *cells, metric.unit(analysis.unit), note
+
+
+def _exclusion_rows(results: Results, progress: Progress) -> Iterator[Row]:
+    total = len(results.analysis.exclusions)
+    for start in range(0, total, _ROWS_AT_ONCE):
+        progress(start / total)
+        yield from sections.exclusion_listing(results, slice(start, start + _ROWS_AT_ONCE)).rows
+
+
+def _all_rows(results: Results, progress: Progress) -> Iterator[Row]:
+    rows = (row for piece in row_pieces(results) for row in zip(*map(_values, piece), strict=True))
+    for written, row in enumerate(rows):
+        if not written % 200:
+            progress(written / results.table.row_count)
+        yield row
+
+
+def _values(cells: Cells) -> list[Any]:
+    texts: list[Any] = [] if cells.texts is None else cells.texts.to_pylist()
+    if cells.numbers is None:
+        return texts
+    pairs = zip(cells.numbers.tolist(), texts or [""] * len(cells.numbers), strict=True)
+    return [text if math.isnan(number) else number for number, text in pairs]
+
+
+def _write_summary(book: Any, blocks: Iterable[Block]) -> None:
+    sheet, line = book.add_worksheet("Summary"), 0
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 1, 38)
+    sheet.set_column(2, 7, 19)
+    sizes = {"title": 16, "lead": 13, "heading": 12}
+    looks = {style: book.add_format({"bold": True, "font_size": size}) for style, size in sizes.items()}
+    header = _header_look(book)
+    for block in blocks:
+        if isinstance(block, Text):
+            line += block.style == "heading"
+            _write_row(sheet, line, [block.text], looks.get(block.style))
+            line += 1
+        elif isinstance(block, Listing):
+            for row in (block.header, *block.rows):
+                _write_row(sheet, line, row, header if row is block.header else None)
+                line += bool(row)
+
+
+def _write_sheets(book: Any, name: str, header: Row, rows: Iterable[Row]) -> None:
+    """What does not fit on one sheet goes on "Rows 2" and so on."""
+
+    def start(title: str) -> Any:
+        sheet = book.add_worksheet(title)
+        sheet.freeze_panes(1, 0)
+        for column, text in enumerate(header):
+            sheet.set_column(column, column, min(max(len(str(text)) + 3, 14), 40))
+        _write_row(sheet, 0, header, _header_look(book))
+        return sheet
+
+    sheet = start(name)
+    for place, row in enumerate(rows):
+        full_sheets, line = divmod(place, SHEET_ROWS - 1)
+        if full_sheets and not line:
+            sheet = start(f"{name} {full_sheets + 1}")
+        _write_row(sheet, line + 1, row)
+
+
+def _header_look(book: Any) -> Any:
+    return book.add_format({"bold": True, "bg_color": "#EEF1F4", "bottom": 1})
+
+
+def _write_row(sheet: Any, line: int, row: Row, look: Any = None) -> None:
+    for column, cell in enumerate(row):
+        if isinstance(cell, Number):
+            cell = cell.value if math.isfinite(cell.value) else cell.text
+        if not isinstance(cell, str):
+            sheet.write_number(line, column, cell)
+        elif cell:
+            text = cell if len(cell) <= _CELL_LETTERS else cell[: _CELL_LETTERS - len(_CUT)] + _CUT
+            if text.startswith("<r>") and text.endswith(
+                "</r>"
+            ):  # xlsxwriter would take it for its own markup
+                sheet.write_rich_string(line, column, text[0], text[1], text[2:])
+            else:
+                sheet.write_string(line, column, text, look)

@@ -1,0 +1,64 @@
+"""What a report is made of. Each format decides how these look."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from regworkbench import words
+from regworkbench.analysis.metrics import Metric
+from regworkbench.analysis.score import Score, Undefined
+from regworkbench.figures.chart import Recipe
+
+
+class Number(NamedTuple):
+    """Spreadsheets get the value, and readers the text."""
+
+    value: float
+    text: str
+
+
+Cell = str | Number
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["title", "lead", "heading", "body", "bullet", "quiet"] = "body"
+
+
+@dataclass(frozen=True)
+class Listing:
+    header: Sequence[str]
+    """Empty for a list of names and values."""
+    rows: Sequence[Sequence[Cell]]
+    figures: Sequence[int] = ()
+    """The columns that are set flush right."""
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Side by side."""
+
+    recipes: Sequence[Recipe]
+    height: int = 220
+
+
+Block = Text | Listing | Charts
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text
+
+
+def number_cell(value: float, digits: int = 6) -> Cell:
+    return "" if value != value else Number(float(value), words.number(value, digits))
+
+
+def count_cell(value: int) -> Number:
+    return Number(int(value), words.count(value))
+
+
+def metric_cell(metric: Metric, score: Score, unit: str = "") -> Cell:
+    value = metric.of(score)
+    text = metric.text(value, unit)
+    return text if isinstance(value, Undefined) else Number(value, text)

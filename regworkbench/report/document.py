@@ -1,0 +1,55 @@
+"""The one report document that every format writes out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from regworkbench.analysis.results import Results
+from regworkbench.errors import UserError
+from regworkbench.insights.digest import Digest, digest
+from regworkbench.insights.groups import group_by
+from regworkbench.progress import Progress, part_of
+from regworkbench.project.work import ReportDetails
+from regworkbench.report import sections
+from regworkbench.report.blocks import Block, Text
+
+
+@dataclass
+class Report:
+    results: Results
+    details: ReportDetails = field(default_factory=ReportDetails)
+    known_digest: Digest | None = None
+    """Saves working it out again."""
+    made: datetime = field(default_factory=lambda: datetime.now().astimezone())
+
+    @property
+    def title(self) -> str:
+        return sections.title_of(self.results, self.details)
+
+    def digest(self, progress: Progress) -> Digest:
+        if self.known_digest is None:
+            self.known_digest = digest(self.results, progress)
+        return self.known_digest
+
+    def blocks(self, progress: Progress, most_excluded: int, rest_are: str) -> Iterator[Block]:
+        """Nothing turns off the filter and the exclusions; `rest_are` says where any more are listed."""
+        results, analysis = self.results, self.results.analysis
+        found = self.digest(part_of(progress, 0, 0.8))
+        yield from sections.opening(results, self.details, self.made)
+        yield Text("Metrics", "heading")
+        yield from sections.metrics(results, found)
+        yield from sections.plots()
+        yield from sections.findings(found)
+        yield from sections.comparison(results, found)
+        if analysis.group_column:
+            try:
+                groups = group_by(results, analysis.group_column, part_of(progress, 0.8, 1))
+            except UserError as refusal:
+                yield Text(str(refusal), "quiet")
+            else:
+                yield from sections.by_group(groups, sections.MOST_GROUPS_LISTED)
+        if analysis.date_column:
+            yield from sections.over_time(analysis.date_column)
+        yield from sections.excluded(results, most_excluded, rest_are)
+        yield from sections.skipped(results)
+        yield from sections.about(results, self.made)

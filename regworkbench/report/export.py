@@ -1,0 +1,37 @@
+"""Save a report in any format. The window and the command line both come through here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from regworkbench.progress import Progress, no_progress
+from regworkbench.project.work import source_paths
+from regworkbench.report.as_csv import write_metrics_csv, write_rows_csv
+from regworkbench.report.as_excel import write_excel
+from regworkbench.report.document import Report
+from regworkbench.report.pages import write_pdf
+from regworkbench.saving import atomic_write
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    description: str
+    suffix: str
+    write: Callable[[Report, BinaryIO, Progress], None]
+    file_name: str = "report"
+
+
+PDF = Format("PDF report", "To read and send on, with plots and findings", ".pdf", write_pdf)
+EXCEL = Format("Excel workbook", "Summary, metrics, exclusions and every row", ".xlsx", write_excel)
+METRICS_CSV = Format(
+    "CSV of the metrics", "At full precision, with exclusions", ".csv", write_metrics_csv, "metrics"
+)
+ROWS_CSV = Format("CSV of every row", "With its residual and status", ".csv", write_rows_csv, "rows")
+FORMATS = (PDF, EXCEL, METRICS_CSV, ROWS_CSV)
+
+
+def export(report: Report, path: Path, kind: Format, progress: Progress = no_progress) -> None:
+    with atomic_write(path, source_paths(report.results.table)) as file:
+        kind.write(report, file, progress)

@@ -1,0 +1,49 @@
+"""Blocks as the HTML that Qt lays out on pages, and that Word and Excel accept from the clipboard."""
+
+from html import escape
+
+from regworkbench.report.blocks import Block, Charts, Listing, Text, text_of
+
+STYLE = """
+p { margin-top: 3px; margin-bottom: 3px; }
+.title { font-size: 21px; font-weight: 600; margin-top: 0; margin-bottom: 0; }
+.lead { font-size: 16px; font-weight: 600; color: #17578f; margin-top: 10px; }
+.heading { font-size: 14px; font-weight: 600; margin-top: 16px; margin-bottom: 4px; }
+.quiet { font-size: 10px; color: #5c6570; }
+.bullet { margin-left: 12px; text-indent: -12px; }
+.chart { margin-top: 12px; margin-bottom: 4px; }
+table { border-collapse: collapse; margin-top: 4px; margin-bottom: 4px; }
+td, th { font-size: 10px; padding: 2px 6px; border-bottom: 1px solid #dde1e6; }
+th { background-color: #eef1f4; font-weight: 600; }
+"""
+CHART_IMAGE = "chart"
+
+
+def html_of(block: Block, width: float = 0) -> str:
+    match block:
+        case Text(text, style):
+            bullet = "•&nbsp;&nbsp;" if style == "bullet" else ""
+            return f'<p class="{style}">{bullet}{_escaped(text)}</p>'
+        case Charts(_, height):  # only holds the place; the chart is drawn over it
+            return (
+                f'<p class="chart"><img src="{CHART_IMAGE}" width="{int(width) - 2}" height="{height}"></p>'
+            )
+        case Listing():
+            return _table(block)
+
+
+def _table(listing: Listing) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        parts = (
+            f'<{tag} align="{"right" if place in listing.figures else "left"}">{_escaped(text)}</{tag}>'
+            for place, text in enumerate(cells)
+        )
+        return f"<tr>{''.join(parts)}</tr>"
+
+    head = f"<thead>{row('th', [*listing.header])}</thead>" if listing.header else ""
+    body = "".join(row("td", [text_of(cell) for cell in cells]) for cells in listing.rows)
+    return f'<table width="100%" cellspacing="0">{head}{body}</table>'
+
+
+def _escaped(text: str) -> str:
+    return escape(text).replace("\n", "<br>")

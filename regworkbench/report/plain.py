@@ -1,0 +1,45 @@
+"""Blocks as plain text, for a terminal or the clipboard."""
+
+from collections.abc import Iterable, Iterator
+
+from regworkbench import words
+from regworkbench.analysis.results import Results
+from regworkbench.insights.digest import Digest
+from regworkbench.report import sections
+from regworkbench.report.blocks import Block, Listing, Text, text_of
+
+_MOST_EXCLUDED = 50
+
+
+def terminal_report(results: Results, digest: Digest | None) -> str:
+    blocks = [*sections.summary(results), *sections.metrics(results, digest)]
+    if digest:
+        blocks += sections.findings(digest)
+    if digest or len(results.scores) > 1:
+        blocks += sections.comparison(results, digest)
+    if results.analysis.exclusions:
+        blocks += sections.excluded(results, _MOST_EXCLUDED, "A CSV or Excel report lists them all.")
+    return words.printable("\n".join(_lines([*blocks, *sections.skipped(results)])))
+
+
+def _lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Text(text, "heading"):
+                yield f"\n{text}"
+            case Text(text, style):
+                yield f"- {text}" if style == "bullet" else text
+            case Listing():
+                yield ""
+                yield from _aligned(block)
+
+
+def _aligned(listing: Listing) -> Iterator[str]:
+    rows = [[" ".join(text_of(cell).split()) for cell in row] for row in (listing.header, *listing.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell.rjust(width) if place in listing.figures else cell.ljust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        yield "  ".join(cells).rstrip()

@@ -1,0 +1,80 @@
+"""Every row with its residual and status, in pieces, for the CSV and Excel writers."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regworkbench.analysis import effects
+from regworkbench.analysis.results import Results, Status
+from regworkbench.analysis.skipped import find_skipped
+from regworkbench.arrays import Floats
+from regworkbench.tables import Ambiguous, Table
+
+_CELLS_AT_ONCE = 200_000
+_CODE = r"^(0\d+|\d{16,})$"
+"""Digits that a spreadsheet would spoil as a number: leading zeros, or more than it keeps."""
+
+
+class Cells(NamedTuple):
+    """A cell is its number where that is not NaN, and otherwise its text."""
+
+    numbers: Floats | None
+    texts: pa.Array | None
+
+
+def row_header(results: Results) -> list[str]:
+    models = results.analysis.predicted
+    residuals = [f"residual: {name}" for name in models] if len(models) > 1 else ["residual"]
+
+    def unlike_the_sources(name: str) -> str:
+        return f"{name} (regworkbench)" if name in results.table.names else name
+
+    first, *last = map(unlike_the_sources, ["row", *residuals, "status", "reason"])
+    return [first, *results.table.names, *last]
+
+
+def row_pieces(results: Results) -> Iterator[list[Cells]]:
+    table, analysis = results.table, results.analysis
+    numbers = {name: _numbers(table, name, name in analysis.scored_columns) for name in table.names}
+    texts = {name: table.cells(name) for name in table.names}
+    skipped, exclusions = find_skipped(results), analysis.exclusions
+    status_names = pa.array([status.name.lower() for status in Status])
+    step = max(1, _CELLS_AT_ONCE // len(table.names))
+    for start in range(0, table.row_count, step):
+        part = slice(start, min(start + step, table.row_count))
+        rows = np.arange(part.start, part.stop)
+        statuses = results.statuses(rows)
+        reasons = np.where(statuses == Status.FILTERED, np.array(effects.filter_text(analysis), object), "")
+        found = slice(*exclusions.rows.searchsorted([part.start, part.stop]))
+        reasons[exclusions.rows[found] - start] = exclusions.reasons[found]
+        found = slice(*skipped.rows.searchsorted([part.start, part.stop]))
+        reasons[skipped.rows[found] - start] = np.array(skipped.reasons, object)[skipped.codes[found]]
+        errors = (results.basis.errors(model, part) for model in range(len(analysis.models)))
+        yield [
+            Cells(table.row_numbers(rows).astype(float), None),
+            *(
+                _source_cells(numbers[name], texts[name], part, name in analysis.scored_columns)
+                for name in texts
+            ),
+            *(Cells(np.where(np.isfinite(each), each, np.nan), None) for each in errors),
+            Cells(None, status_names.take(statuses)),
+            Cells(None, pa.array(reasons, pa.string())),
+        ]
+
+
+def _numbers(table: Table, name: str, scored: bool) -> Floats | None:
+    try:
+        return table.numbers(name) if scored or table.kind(name) == "number" else None
+    except Ambiguous:
+        return None
+
+
+def _source_cells(numbers: Floats | None, column: pa.ChunkedArray, part: slice, scored: bool) -> Cells:
+    texts = column[part].combine_chunks().cast(pa.string()).fill_null("")
+    if numbers is None or scored:
+        return Cells(None if numbers is None else numbers[part], texts)
+    is_code = pc.match_substring_regex(texts, _CODE).to_numpy(zero_copy_only=False)
+    return Cells(np.where(is_code, np.nan, numbers[part]), texts)

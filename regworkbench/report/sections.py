@@ -1,0 +1,249 @@
+"""Each part of a report."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import partial
+
+from regworkbench import __version__, words
+from regworkbench.analysis import effects
+from regworkbench.analysis.filters import BLANK
+from regworkbench.analysis.metrics import ADJUSTED_R2, BIAS, MAE, MAIN_METRICS, MORE_METRICS, R2, RMSE, Metric
+from regworkbench.analysis.results import Results, Status
+from regworkbench.analysis.score import Undefined
+from regworkbench.analysis.skipped import find_skipped
+from regworkbench.arrays import Rows
+from regworkbench.figures.distribution import Histogram, OverlaidErrors
+from regworkbench.figures.groups import GroupBars, worst_first
+from regworkbench.figures.scatter import ActualVsPredicted, ErrorsAgainst, OverTime, Residuals
+from regworkbench.insights.comparison import sparse_models
+from regworkbench.insights.digest import Digest
+from regworkbench.insights.groups import Groups
+from regworkbench.insights.intervals import Interval
+from regworkbench.project.work import ReportDetails
+from regworkbench.report.blocks import (
+    Block,
+    Cell,
+    Charts,
+    Listing,
+    Number,
+    Text,
+    count_cell,
+    metric_cell,
+    number_cell,
+)
+from regworkbench.tables import Joined
+
+MOST_GROUPS_LISTED = 40
+_NOT_COUNTED: dict[int, str] = {Status.SKIPPED: "skipped in any case", Status.FILTERED: "outside the filter"}
+
+
+def title_of(results: Results, details: ReportDetails) -> str:
+    return details.title or f"Prediction accuracy: {results.table.source.name}"
+
+
+def opening(results: Results, details: ReportDetails, made: datetime) -> Iterator[Block]:
+    yield Text(title_of(results, details), "title")
+    yield Text(" · ".join(filter(None, [details.author, f"{made:%Y-%m-%d}"])), "quiet")
+    yield from summary(results)
+    if details.notes:
+        yield Text(details.notes)
+
+
+def summary(results: Results) -> Iterator[Block]:
+    analysis = results.analysis
+    yield Text(effects.summary(results), "lead")
+    yield Text(f"“{analysis.model.column}” is compared with “{analysis.actual}”. {results.counts}.")
+    sparse = [each.text for each in sparse_models(results)] if len(analysis.models) > 1 else []
+    remarks = [
+        effects.filter_text(analysis),
+        *results.table.notes,
+        *sparse,
+        *effects.effect_of_exclusions(results),
+    ]
+    yield from (Text(remark) for remark in remarks if remark)
+
+
+def interval_text(metric: Metric, interval: Interval | Undefined | None) -> str:
+    if isinstance(interval, Interval):
+        return f"{metric.figure(interval.low)} to {metric.figure(interval.high)}"
+    return ""
+
+
+def metrics(results: Results, digest: Digest | None) -> Iterator[Block]:
+    unit, score, counts = results.analysis.unit, results.score, results.counts
+    scores = [score, results.before.score] if counts.excluded else [score]
+    header = [
+        "Metric",
+        "What it is",
+        *(["After exclusions", "Before exclusions"] if counts.excluded else ["Value"]),
+    ]
+    shown = MAIN_METRICS + MORE_METRICS
+    rows: list[list[Cell]] = [
+        [metric.title(score), metric.name, *(metric_cell(metric, each, unit) for each in scores)]
+        for metric in shown
+    ]
+    intervals = digest.intervals if digest else {}
+    ranges = [interval_text(metric, intervals.get(metric.key)) for metric in shown]
+    if any(ranges):
+        header.append("95% interval")
+        rows = [[*row, text] for row, text in zip(rows, ranges, strict=True)]
+    yield Listing(header, rows, range(2, len(header)))
+    for metric in shown:
+        if isinstance(value := metric.of(score), Undefined):
+            yield Text(f"{metric.label} is not defined. {value.reason}", "quiet")
+    if any(ranges):
+        yield Text(
+            "A 95% interval is where the metric would likely settle with many more rows like these.", "quiet"
+        )
+    elif reasons := [each.reason for each in intervals.values() if isinstance(each, Undefined)]:
+        yield Text(f"No 95% intervals: {reasons[0][0].lower()}{reasons[0][1:]}", "quiet")
+    if digest:
+        yield from (Text(text) for text in (digest.tolerance, digest.coverage) if text)
+
+
+def plots() -> Iterator[Block]:
+    yield Charts([Residuals], 200)
+    yield Charts([Histogram, ActualVsPredicted], 200)
+
+
+def findings(digest: Digest) -> Iterator[Block]:
+    yield Text("Findings", "heading")
+    yield from (Text(finding.text, "bullet") for finding in digest.findings)
+    if not digest.findings:
+        yield Text("The checks found nothing to point out.")
+
+
+def comparison(results: Results, digest: Digest | None) -> Iterator[Block]:
+    models = results.analysis.models
+    several = len(models) > 1
+    entries = [*zip(results.analysis.predicted, results.scores, strict=True)] if several else []
+    yield Text("Which model is best?" if several else "Better than a simple guess?", "heading")
+    notes: list[str] = []
+    if digest:
+        yield from (Text(text) for text in (digest.comparison.verdict, *digest.comparison.notes) if text)
+        entries = [(entry.name, entry.score) for entry in digest.comparison.entries]
+        notes = [f"{entry.name}: {entry.note}" for entry in digest.comparison.entries if entry.note]
+    shown = (RMSE, MAE, R2, ADJUSTED_R2, BIAS)
+    header = ["Model", *(metric.label for metric in shown), "Predictors"]
+    rows: list[list[Cell]] = [
+        [name, *(metric_cell(metric, score) for metric in shown), count_cell(score.predictors)]
+        for name, score in entries
+    ]
+    yield Listing(header, rows, range(1, len(header)))
+    if several:
+        yield Text(
+            f"Models are scored on the {words.counted(results.counts.used, 'row')} that they share.", "quiet"
+        )
+    yield from (Text(note, "quiet") for note in notes)
+    if several:
+        yield Charts([OverlaidErrors], 200)
+
+
+def by_group(groups: Groups, most: int | None) -> Iterator[Block]:
+    shown, order = (MAE, RMSE, R2, BIAS), worst_first(groups, MAE)[:most].tolist()
+    yield Text(f"By {groups.column}", "heading")
+    if groups.fold_summary:
+        yield Text(groups.fold_summary)
+    yield Charts([partial(GroupBars, groups=groups, metric=MAE)], min(90 + 16 * len(order), 440))
+
+    def cell(metric: Metric, value: float) -> Cell:
+        return Number(value, metric.text(value, "")) if value == value else ""
+
+    rows: list[list[Cell]] = [
+        [
+            groups.labels[group] or BLANK,
+            count_cell(groups.rows[group]),
+            *(cell(metric, float(groups.values[metric.key][group])) for metric in shown),
+        ]
+        for group in order
+    ]
+    yield Listing([groups.column, "Rows", *(metric.label for metric in shown)], rows, range(1, 6))
+    if rest := len(groups.rows) - len(order):
+        yield Text(f"{words.count(rest)} more with smaller errors are not listed.", "quiet")
+
+
+def over_time(column: str) -> Iterator[Block]:
+    yield Text("Over time", "heading")
+    yield Charts([partial(OverTime, column=column)], 200)
+    yield Charts([partial(ErrorsAgainst, column=column)], 170)
+
+
+def exclusion_listing(results: Results, part: slice) -> Listing:
+    table, analysis = results.table, results.analysis
+    rows, reasons = analysis.exclusions.rows[part], analysis.exclusions.reasons[part]
+    ids = [table.texts(analysis.id_column, rows)] if analysis.id_column else []
+    remarks = [_NOT_COUNTED.get(status) for status in results.statuses(rows).tolist()]
+    columns: list[Sequence[Cell]] = [
+        [Number(number, str(number)) for number in table.row_numbers(rows).tolist()],
+        *ids,
+        *([number_cell(value) for value in each] for each in _values(results, rows)),
+        [
+            Number(share, text) if (text := effects.share_text(share)) else ""
+            for share in effects.error_shares(results.before, rows).tolist()
+        ],
+        [
+            (reason or "No reason given") + (f" ({remark})" if remark else "")
+            for reason, remark in zip(reasons, remarks, strict=True)
+        ],
+    ]
+    header = [
+        "Row",
+        *[analysis.id_column or ""] * len(ids),
+        "Actual",
+        "Predicted",
+        "Error",
+        "Share of squared error",
+    ]
+    return Listing([*header, "Reason"], [*zip(*columns, strict=True)], range(len(ids) + 1, len(header)))
+
+
+def _values(results: Results, rows: Rows) -> list[list[float]]:
+    return [
+        each.tolist() for each in (results.basis.actual[rows], results.predicted[rows], results.errors(rows))
+    ]
+
+
+def excluded(results: Results, most: int, rest_are: str) -> Iterator[Block]:
+    total = len(results.analysis.exclusions)
+    yield Text(f"Excluded rows ({words.count(total)})", "heading")
+    if not total:
+        yield Text("No rows were excluded.")
+    elif most:
+        yield exclusion_listing(results, slice(most))
+    if total > most:
+        yield Text(f"{words.count(total - most)} more are not listed here. {rest_are}" if most else rest_are)
+
+
+def skipped(results: Results) -> Iterator[Block]:
+    if not results.counts.skipped:
+        return
+
+    def first_few(rows: Rows) -> str:
+        return ", ".join(map(str, results.table.row_numbers(rows[:6]))) + (", …" if len(rows) > 6 else "")
+
+    yield Text(f"Skipped rows ({words.count(results.counts.skipped)})", "heading")
+    groups = find_skipped(results).by_reason()
+    rows: list[list[Cell]] = [[reason, count_cell(len(found)), first_few(found)] for reason, found in groups]
+    yield Listing(["Reason", "Rows", "Row numbers"], rows, [1])
+
+
+def provenance(results: Results, made: datetime) -> list[tuple[str, str]]:
+    table, analysis = results.table, results.analysis
+    facts = [("Source", table.source.name), ("SHA-256", table.source.sha256), ("Sheet", table.options.sheet)]
+    if isinstance(table.recipe, Joined):
+        facts += [("Predictions from", table.recipe.source.name), ("Its SHA-256", table.recipe.source.sha256)]
+    facts += [
+        ("Actual column", analysis.actual),
+        ("Predicted column", ", ".join(analysis.predicted)),
+        ("Weights", analysis.weight_column),
+        ("Filter", effects.filter_text(analysis) or "None"),
+        ("Made", f"{made:%Y-%m-%d %H:%M %z}"),
+        ("Program", f"regworkbench {__version__}"),
+    ]
+    return [(name, value) for name, value in facts if value]
+
+
+def about(results: Results, made: datetime) -> Iterator[Block]:
+    yield Text("About this report", "heading")
+    yield Listing([], provenance(results, made))
+    yield Text("An error is actual − predicted. Row numbers are those that a spreadsheet shows.", "quiet")

@@ -1,0 +1,88 @@
+"""`regworkbench report`: the window's numbers and reports, without the window."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from regworkbench.analysis.results import Results, evaluate
+from regworkbench.errors import UserError
+from regworkbench.progress import no_progress
+from regworkbench.project import SUFFIX
+from regworkbench.project.work import ReportDetails, Work
+from regworkbench.report_command.choosing import chosen_analysis
+from regworkbench.report_command.reading import read_work
+from regworkbench.tables import Ambiguous
+
+if TYPE_CHECKING:
+    from regworkbench.insights.digest import Digest
+
+_HOW_TO_SETTLE = {
+    "decimal": "--decimal point or --decimal comma",
+    "day_first": "--day-first or --month-first",
+}
+_SUFFIXES = (".pdf", ".xlsx", ".csv", SUFFIX)
+
+
+def run_report(request: Namespace) -> str:
+    """Write the files asked for, and return what to print."""
+    _check_outputs(request)
+    try:
+        return _report(request)
+    except Ambiguous as error:
+        raise UserError(f"{error} Say which with {_HOW_TO_SETTLE[error.option]}.") from error
+
+
+def _report(request: Namespace) -> str:
+    writes_files = bool(request.output or request.rows_output)
+    work = read_work(request, whole=writes_files or request.findings)
+    analysis = chosen_analysis(request, work, with_extras=writes_files or request.findings)
+    results = evaluate(work.table, analysis)
+    if writes_files or not request.json:
+        from regworkbench.report.locale import adopt_number_style
+
+        adopt_number_style()
+    found = None
+    if request.findings:
+        from regworkbench.insights.digest import digest
+
+        found = digest(results, no_progress)
+    if writes_files:
+        given = {name: text for name in vars(work.details) if (text := getattr(request, name)) is not None}
+        _write_files(request, results, replace(work.details, **given), found)
+    if request.json:
+        from regworkbench.report.as_json import json_report
+
+        return json_report(results, found)
+    from regworkbench.report.plain import terminal_report
+
+    return terminal_report(results, found)
+
+
+def _check_outputs(request: Namespace) -> None:
+    paths: list[Path] = request.output or []
+    for path in paths:
+        if path.suffix.lower() not in _SUFFIXES:
+            raise UserError(f"“{path.name}” must end in {', '.join(_SUFFIXES)}, which chooses its format.")
+    if request.rows_output and request.rows_output.suffix.lower() != ".csv":
+        raise UserError(f"“{request.rows_output.name}” must end in .csv.")
+    if request.rows_output and request.rows_output.resolve() in [path.resolve() for path in paths]:
+        raise UserError("--output and --rows-output name the same file.")
+
+
+def _write_files(
+    request: Namespace, results: Results, details: ReportDetails, found: "Digest | None"
+) -> None:
+    from regworkbench.project.archive import save_project
+    from regworkbench.report.document import Report
+    from regworkbench.report.export import EXCEL, METRICS_CSV, PDF, ROWS_CSV, export
+
+    report = Report(results, details, found)
+    formats = {kind.suffix: kind for kind in (PDF, EXCEL, METRICS_CSV)}
+    for path in request.output or []:
+        if path.suffix.lower() == SUFFIX:
+            save_project(Work(results.table, results.analysis, details), path)
+        else:
+            export(report, path, formats[path.suffix.lower()])
+    if request.rows_output:
+        export(report, request.rows_output, ROWS_CSV)
