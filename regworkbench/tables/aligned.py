@@ -1,7 +1,6 @@
 """Text whose columns are lined up with spaces."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 from regworkbench.tables import arrow
 from regworkbench.tables.delimiter import value_length
 from regworkbench.tables.grid import Block
+from regworkbench.tables.layout import common_most
 
 _WORD = re.compile(r'"[^"]*"|[^ \t]+(?: \d\d?:\d\d[^ \t]*)?')
 _PHRASE = re.compile(r'"[^"]*"|[^ \t]+(?: [^ \t]+)*')
@@ -44,13 +44,18 @@ class Alignment:
     def _placed(self, cells: list[re.Match[str]]) -> list[str] | None:
         """Each cell in the column under which it stands, so that a gap shifts nothing."""
         row = [""] * len(self.spans)
+        column, reached = 0, -2
         for cell, text in zip(cells, _texts(cells), strict=True):
             under = [
                 at for at, (start, end) in enumerate(self.spans) if cell.start() < end and start < cell.end()
             ]
-            if len(under) != 1 or row[under[0]]:
+            if cell.start() == reached + 1 and under in ([], [column]):
+                row[column] += f" {text}"
+            elif len(under) == 1 and not row[under[0]]:
+                row[column := under[0]] = text
+            else:
                 return None
-            row[under[0]] = text
+            reached = cell.end()
         return row
 
     def parse(self, data: bytes) -> Block:
@@ -73,7 +78,7 @@ def find_alignment(head: list[str]) -> Alignment:
     body = body or [line for line in head if line.strip()] or [""]
     first, second = sorted((_PHRASE, _WORD), key=lambda pattern: -_fit(pattern, body))
     found = [list(first.finditer(line)) for line in body]
-    width = max(1, _usual_width(found))
+    width = max(1, common_most(map(len, found)))
     full = [cells for cells in found if len(cells) == width]
     columns = list(zip(*full, strict=True))
     spans = tuple(
@@ -86,15 +91,9 @@ def find_alignment(head: list[str]) -> Alignment:
     return Alignment((first, second), width, spans if is_lined_up else (), single_words)
 
 
-def _usual_width(rows: list[list[re.Match[str]]]) -> int:
-    """The greatest that is common, as other rows may have gaps."""
-    counts = Counter(map(len, rows))
-    return max(width for width, count in counts.items() if 2 * count >= max(counts.values()))
-
-
 def _fit(pattern: re.Pattern[str], lines: list[str]) -> int:
     rows = [list(pattern.finditer(line)) for line in lines]
-    width = _usual_width(rows)
+    width = common_most(map(len, rows))
     return sum(value_length(_texts(row)) for row in rows if 1 < len(row) <= width)
 
 

@@ -75,7 +75,7 @@ def from_bytes(offsets: Integers, data: Bytes | bytes, valid: Mask | None = None
 
 
 def to_bytes(texts: Array) -> tuple[Integers, Bytes]:
-    """Where each text starts, counted from 0, and the bytes of them all."""
+    """Where each text starts, counted from 0, and the bytes of them all. A null may have bytes too."""
     _, starts, data = texts.buffers()
     offsets = np.frombuffer(starts, np.int32, len(texts) + 1, 4 * texts.offset)
     used = np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]

@@ -1,7 +1,7 @@
 """What stands below the data: footnotes and totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -17,6 +17,7 @@ from regworkbench.tables.vocabulary import STATISTIC, TOTAL, TOTAL_QUALIFIER, wo
 TAIL_ROWS = 30
 _REMARK = re.compile(r"^\W|[:：]|(?:\S+\s+){3}")
 _SUM_TOLERANCE = 0.002
+_COLUMNS_ADDED_UP = 20
 
 
 def count_footnotes(tail: list[list[str]], numbers: Sequence[int], layout: Layout) -> int:
@@ -101,32 +102,33 @@ def _labelled(table: Table, name: str) -> Rows:
 
 
 def _adds_up(table: Table, row: int, name: str) -> bool:
-    labelled = _labelled(table, name)
-    return any(row in _sums_among(values, labelled) for values in _number_columns(table))
+    return row in _sums_among(table, _labelled(table, name))
 
 
 def _subtotals(table: Table, name: str, end: int) -> list[int]:
     labelled = _labelled(table, name)
-    if not (labelled < end).any():
-        return []
-    return [row for values in _number_columns(table) for row in _sums_among(values, labelled)]
+    return _sums_among(table, labelled) if (labelled < end).any() else []
 
 
-def _number_columns(table: Table) -> list[Floats]:
-    columns = []
-    for name in [name for name in table.names if table.kind(name) == "number"][:20]:
-        with suppress(Ambiguous):
-            columns.append(table.numbers(name))
-    return columns
-
-
-def _sums_among(values: Floats, labelled: Rows) -> list[int]:
-    """The labelled rows that hold the sum of the rows since the last such row, or of all above."""
-    parts = np.where(np.isnan(values), 0, values)
-    parts[labelled] = 0
-    with np.errstate(all="ignore"):
-        above = np.cumsum(parts)[labelled]
-        sums = np.stack([above, np.diff(above, prepend=0)])
-        agrees = (np.abs(sums - values[labelled]) < _SUM_TOLERANCE * np.abs(sums)).any(axis=0)
-    rows: list[int] = labelled[agrees].tolist()
+def _sums_among(table: Table, labelled: Rows) -> list[int]:
+    """The labelled rows that, in at least half of their number cells, hold a sum of the rows above."""
+    filled, sums = np.zeros((2, len(labelled)), int)
+    for name in [name for name in table.names if table.kind(name) == "number"][:_COLUMNS_ADDED_UP]:
+        with suppress(Ambiguous), np.errstate(all="ignore"):
+            values = table.numbers(name)
+            filled += ~np.isnan(values[labelled])
+            sums += list(_are_sums(values, labelled))
+    rows: list[int] = labelled[(sums > 0) & (2 * sums >= filled)].tolist()
     return rows
+
+
+def _are_sums(values: Floats, labelled: Rows) -> Iterator[bool]:
+    """Whether each labelled row adds up the rows since the last that did, or all data rows above."""
+    in_totals = at_last_total = 0.0
+    for value, running in zip(
+        values[labelled].tolist(), np.nancumsum(values)[labelled].tolist(), strict=True
+    ):
+        sums = (running - value - at_last_total, running - value - in_totals)
+        yield (is_sum := any(abs(each - value) < _SUM_TOLERANCE * abs(value) for each in sums))
+        if is_sum:
+            in_totals, at_last_total = in_totals + value, running

@@ -12,12 +12,13 @@ from regworkbench.progress import Progress
 from regworkbench.tables.notation import Form
 from regworkbench.tables.number_scan import Scan, scan
 from regworkbench.tables.options import ALIGNED, Ambiguous, Reading
+from regworkbench.tables.units import unit_in_cells
 
 if TYPE_CHECKING:
     from regworkbench.tables.table import Table
 
-# Files with these delimiters are written by programs, or where the point marks decimals.
-_POINT_DELIMITERS = (",", "|", ALIGNED)
+# Such files are written by programs, or in places where the point marks decimals.
+_POINT_DELIMITERS = (",", ALIGNED)
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "Rs", "Rs.", "円", "元", "₩", "원")
 _OUTVOTES = 4
 """One mark settles a column that shows both when it is this many times as common."""
@@ -65,9 +66,12 @@ def _likely_mark(table: Table, name: str) -> str | None:
     if own := _sampled_mark(table, name):
         return own
     others = {_sampled_mark(table, other) for other in table.neighbours(name, "number")} - {None}
-    if others or scan(table.sample(name).typed_text()).count(Form.COMMA_OR_THOUSANDS):
+    sample = table.sample(name).text()
+    if others or scan(sample).count(Form.COMMA_OR_THOUSANDS):
         return _agreed(others)
-    return "." if table.sample(name).dialect.delimiter in _POINT_DELIMITERS else None
+    is_usual = table.sample(name).dialect.delimiter in _POINT_DELIMITERS
+    # 1.250 € is no more likely to have three decimals than to be a European's 1250.
+    return "." if is_usual and unit_in_cells(sample.to_pylist()) in ("", "%", *_POINT_CURRENCIES) else None
 
 
 def _choose(table: Table, name: str, found: Scan) -> str:
@@ -102,9 +106,9 @@ def _by_custom(table: Table, name: str, found: Scan) -> str | None:
     points, commas = found.count(Form.POINT_OR_THOUSANDS), found.count(Form.COMMA_OR_THOUSANDS)
     if bool(points) == bool(commas):
         return None
-    if commas and table.unit(name) in _POINT_CURRENCIES:
+    if commas and table.unit(name) in _POINT_CURRENCIES and table.sample(name).dialect.delimiter != ";":
         return "."
-    bare = np.abs(found.values[found.forms == np.uint8(Form.EITHER)])
+    bare = np.abs(found.values[found.has(Form.EITHER)])
     bare = bare[bare > 0]
     if len(np.unique(bare)) < 2 or bare.max() >= 1000:
         return None
@@ -132,8 +136,8 @@ def _undecided(table: Table, name: str, found: Scan) -> Ambiguous:
 
 
 def _mixed(table: Table, name: str, found: Scan) -> Ambiguous:
-    point_row, point = _example(table, name, found.forms == np.uint8(Form.POINT))
-    comma_row, comma = _example(table, name, found.forms == np.uint8(Form.COMMA))
+    point_row, point = _example(table, name, found.has(Form.POINT))
+    comma_row, comma = _example(table, name, found.has(Form.COMMA))
     first, second = table.row_numbers([point_row, comma_row])
     return Ambiguous(
         f"The column “{name}” mixes decimal marks: row {first} has {point} and row {second} has {comma}.",

@@ -148,6 +148,7 @@ def _parse(data: bytes, delimiter: str, layout: Layout) -> Block:
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter,
+            quote_char='"' if b'"' in data else False,
             newlines_in_values=True,
             ignore_empty_lines=False,
             pad_short_rows=True,

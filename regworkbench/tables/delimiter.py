@@ -70,5 +70,8 @@ def _has_commas_only_in_numbers(lines: list[str]) -> bool:
 def _sniffed(text: str) -> str | None:
     import clevercsv
 
-    dialect = clevercsv.Sniffer().sniff(text[:10_000], delimiters=list(DELIMITERS))
+    try:
+        dialect = clevercsv.Sniffer().sniff(text[:10_000], delimiters=list(DELIMITERS))
+    except clevercsv.Error:
+        return None
     return str(dialect.delimiter) if dialect else None

@@ -18,6 +18,8 @@ from regworkbench.tables.grid import Block, Grid
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.numbering import Numbering, sample_rows
 
+_BLOCKS_A_MEMORY_CHECK = 8
+
 
 class Gathered:
     """The data rows of a grid. Of columns that are not `kept`, only a sample and the last rows stay."""
@@ -38,12 +40,13 @@ class Gathered:
         self.notes = layout.notes
 
     def read(self, blocks: Iterable[Block], progress: Progress) -> "Gathered":
-        for block in blocks:
+        for count, block in enumerate(blocks):
             self._add(block)
             share = self._grid.share_read
             limits.check_shape(self._rows_seen, 0)
-            still_to_keep = self._bytes_kept / share - self._bytes_kept
-            limits.check_memory(still_to_keep + self._rows_seen / share * limits.WORKING_BYTES_A_ROW)
+            if count % _BLOCKS_A_MEMORY_CHECK == 0:
+                still_to_keep = self._bytes_kept / share - self._bytes_kept
+                limits.check_memory(still_to_keep + self.row_count / share * limits.WORKING_BYTES_A_ROW)
             progress(share)
         self._drop_footnotes()
         if not self.row_count:
@@ -73,7 +76,8 @@ class Gathered:
         if self._kept is not None:
             rows = sample_rows(self.row_count, self._layout.width)
             self._sampled.append(rows := rows[rows >= start])
-            self._samples.append(cells.take(arrow.from_numpy(rows - start)))
+            if len(rows):
+                self._samples.append(cells.take(arrow.from_numpy(rows - start)))
             cells = cells.select(self._kept)
         self._parts.append(cells)
         self._bytes_kept += cells.get_total_buffer_size()

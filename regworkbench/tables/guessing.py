@@ -19,6 +19,7 @@ from regworkbench.tables.describing_columns import (
     is_index,
     model_column,
 )
+from regworkbench.tables.origin import Widened
 from regworkbench.tables.table import Table
 from regworkbench.tables.vocabulary import words_of
 
@@ -49,7 +50,11 @@ def _guess(table: Table) -> Guess:
     numeric = [name for name in table.names if table.kind(name) == "number"]
     measures = [name for name in numeric if not is_index(table, name)]
     candidates = measures if len(measures) >= 2 else numeric
-    actual, predicted = _Roles(table, measures).choose()
+    actual: str | None
+    if isinstance(table.recipe, Widened):
+        actual, predicted = table.recipe.actual, list(table.recipe.models)
+    else:
+        actual, predicted = _Roles(table, measures).choose()
     others = [name for name in table.names if name != actual and name not in predicted]
     model = model_column(table, others, actual) if len(predicted) <= 1 else None
     others = [name for name in others if name != model]

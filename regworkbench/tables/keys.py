@@ -11,6 +11,7 @@ from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import EXACT_WHOLE_NUMBERS
 from regworkbench.tables.describing_columns import is_index
 from regworkbench.tables.options import Ambiguous
+from regworkbench.tables.origin import Kind
 from regworkbench.tables.table import Table
 from regworkbench.tables.vocabulary import words_of
 
@@ -41,7 +42,7 @@ def key_codes(*sides: tuple[Table, str]) -> tuple[list[Integers], int]:
     return split, len(distinct) + text_count
 
 
-def _comparable(table: Table, name: str, kinds: set[str]) -> Array:
+def _comparable(table: Table, name: str, kinds: set[Kind]) -> Array:
     """Each key as a 64-bit value, or null where it can be compared as text only."""
     if "date" in kinds:
         dates = table.dates(name)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
+from statistics import median_high, median_low
 
 from regworkbench import words
 from regworkbench.errors import UserError
@@ -69,8 +70,15 @@ class _Body:
 
     def __init__(self, rows: list[_Row]) -> None:
         with_values = [row for row in rows if row.among(row.types, *VALUES)]
-        most = _common_most(row.among(row.types, *VALUES) for row in with_values[len(with_values) // 2 :])
-        typical = [row for row in with_values if 2 * row.among(row.types, *VALUES) >= most]
+        counts = [row.among(row.types, *VALUES) for row in with_values] or [0]
+        most = median_low(counts[len(counts) // 3 :])
+        worded = (len(row.texts) for row in rows if not row.among(row.types, *VALUES))
+        longest = max(median_high(len(row.texts) for row in rows), *worded, 0)
+        typical = [
+            row
+            for row, count in zip(with_values, counts, strict=False)
+            if 2 * count >= most and len(row.texts) <= longest
+        ]
         self.rows = typical[len(typical) // 3 :] or rows[1:] or rows
         self.filled = self._columns_with(len(self.rows) / 2, *Cell)
         wordy = self._columns_with(len(self.rows) * 2 / 3, Cell.WORDS)
@@ -93,18 +101,18 @@ class _Body:
         others = [other for other in self.rows if other is not row]
         worded = [column for column in self.valued if row.types.get(column) is Cell.WORDS]
         if any(not any(other.among([column], Cell.WORDS) for other in others) for column in worded):
-            return len(row.types) >= len(self.filled) - 1 and any(map(names_a_role, row.texts))
+            return len(row.types) >= len(self.filled) - 1
         counted = _counting([row.texts[column] for column in row.types if row.types[column] is Cell.NUMBER])
         is_alone = not any(
             _counting([other.texts[at] for at in other.types if at in self.valued]) for other in others
         )
         return counted and is_alone and bool(others)
 
-    def merit(self, row: _Row) -> tuple[int, bool]:
+    def merit(self, row: _Row) -> tuple[int, int]:
         """A header names each column differently, unlike a row of units or of group names."""
         extent = max(self.filled, default=0) + 1
         names = {row.texts[column].strip() for column in row.types if column < extent}
-        return sum(unit_in_row(name) is None for name in names), any(map(names_a_role, names))
+        return sum(unit_in_row(name) is None for name in names), sum(map(names_a_role, names))
 
 
 def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflow) -> Layout:
@@ -120,7 +128,9 @@ def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflo
     below = [row for row in rows if header is None or row.number > header.number]
     body = _Body(below or rows)
     if header is None and header_row is None:
-        below = below[next((at for at, row in enumerate(below) if row.among(body.valued, *VALUES)), 0) :]
+        below = below[
+            next((at for at, row in enumerate(below) if row.among(body.valued, *VALUES, Cell.MISSING)), 0) :
+        ]
     names = _header_cells(header, body, overflow, max(len(row.texts) for row in rows))
     limits.check_shape(0, len(names))
     units = _units(below[0], body, len(names)) if header and below else None
@@ -140,7 +150,7 @@ def _typed(number: int, texts: list[str]) -> _Row:
     return _Row(number, texts, {column: held for column, held in types if held is not Cell.BLANK})
 
 
-def _common_most(values: Iterable[int]) -> int:
+def common_most(values: Iterable[int]) -> int:
     """The greatest value that is not rare."""
     counts = Counter(values)
     return max((value for value, count in counts.items() if 2 * count > max(counts.values())), default=0)
@@ -183,7 +193,7 @@ def _has_label(row: _Row, body: _Body) -> bool:
 
 
 def _header_cells(header: _Row | None, body: _Body, overflow: Overflow, widest: int) -> tuple[str, ...]:
-    usual = _common_most(row.extent for row in body.rows)
+    usual = common_most(row.extent for row in body.rows)
     names = [_name(text) for text in header.texts] if header else []
     if names:
         names[0] = _COMMENT_SIGN.sub("", names[0])
@@ -197,7 +207,7 @@ def _header_cells(header: _Row | None, body: _Body, overflow: Overflow, widest: 
 
 
 def _has_row_names(body: _Body, header_width: int) -> bool:
-    is_wider = _common_most(row.extent for row in body.rows) == header_width + 1
+    is_wider = common_most(row.extent for row in body.rows) == header_width + 1
     return is_wider and len({row.texts[0] for row in body.rows}) == len(body.rows)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from regworkbench.arrays import Floats, Integers
+from regworkbench.arrays import Floats, Integers, Mask
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array, Bytes
@@ -17,6 +17,8 @@ from regworkbench.tables.notation import Form, Notation, notation
 from regworkbench.tables.parallel import in_parallel
 
 _ZERO, _NINE = np.uint8(ord("0")), np.uint8(ord("9"))
+_UNDER_MARK = {".": (Form.COMMA, Form.COMMA_OR_THOUSANDS), ",": (Form.POINT, Form.POINT_OR_THOUSANDS)}
+"""The form that a decimal mark rules out, and the form that it makes a whole number."""
 _MANY_SHAPES = 300
 _SURELY_TEXT = r"^\P{Nd}*$|^[^(]*\d[A-DF-Za-df-z]+\d"
 
@@ -26,35 +28,46 @@ class Scan:
     values: Floats
     """With 1,234 and 1.234 both read as a little over one."""
     forms: Bytes
+    counts: Integers
+    """Of the cells, by form."""
 
     def count(self, form: Form) -> int:
-        return int(np.count_nonzero(self.forms == np.uint8(form)))
+        return int(self.counts[form])
+
+    def has(self, form: Form) -> Mask:
+        return np.asarray(self.forms == np.uint8(form))
 
     def settle(self, mark: str) -> Floats:
         """The values under this decimal mark. Uses up the scan."""
-        point = mark == "."
-        self.values[self.forms == np.uint8(Form.COMMA if point else Form.POINT)] = np.nan
-        grouped = self.forms == np.uint8(Form.COMMA_OR_THOUSANDS if point else Form.POINT_OR_THOUSANDS)
-        self.values[grouped] = np.rint(self.values[grouped] * 1000)
+        unreadable, grouped = _UNDER_MARK[mark]
+        if self.count(unreadable):
+            self.values[self.has(unreadable)] = np.nan
+        if self.count(grouped):
+            rows = self.has(grouped)
+            self.values[rows] = np.rint(self.values[rows] * 1000)
         return self.values
 
 
 def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:
-    """Read chunked text. With `expect_points`, stretches of plain numbers count as `Form.EITHER` unseen."""
-    result = Scan(np.empty(len(cells)), np.empty(len(cells), np.uint8))
+    """Read chunked text. With `expect_points`, stretches of plain numbers are left without a form."""
+    all_values, all_forms = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
 
-    def fill(part: tuple[slice, Array]) -> int:
+    def fill(part: tuple[slice, Array]) -> tuple[int, list[int]]:
         rows, piece = part
-        plain = _plain(piece) if expect_points else None
-        values, forms = _by_shape(piece) if plain is None else (plain, np.uint8(Form.EITHER))
-        result.values[rows], result.forms[rows] = values, forms
-        result.values[rows][np.isinf(values)] = np.nan
-        return int(rows.stop)
+        counts = [0] * len(Form)
+        values = _plain(piece) if expect_points else None
+        if values is None:
+            values, all_forms[rows] = _by_shape(piece)
+            counts = [int(np.count_nonzero(all_forms[rows] == np.uint8(form))) for form in Form]
+        infinite = np.isinf(values)
+        all_values[rows] = np.where(infinite, np.nan, values) if infinite.any() else values
+        return rows.stop, counts
 
-    parts = list(arrow.pieces(cells))
-    for done in (in_parallel if len(cells) > arrow.PIECE_ROWS else map)(fill, parts):
+    total = np.zeros(len(Form), np.int64)
+    for done, counts in (in_parallel if len(cells) > arrow.PIECE_ROWS else map)(fill, arrow.pieces(cells)):
+        total += counts
         progress(done / len(cells))
-    return result
+    return Scan(all_values, all_forms, total)
 
 
 def _plain(piece: Array) -> Floats | None:
@@ -66,7 +79,7 @@ def _plain(piece: Array) -> Floats | None:
 
 
 def _by_shape(piece: Array) -> tuple[Floats, Bytes]:
-    offsets, data = arrow.to_bytes(piece)
+    offsets, data = arrow.to_bytes(arrow.without_nulls(piece))
     raised = _distance_to_nine(offsets, data)
     codes, shapes = arrow.encoded(arrow.from_bytes(offsets, data + raised))
     notations = _notations(shapes)

@@ -21,7 +21,7 @@ _BATCH_CELLS = 4_000_000
 def opened_parquet(file: BinaryIO, damaged: str, parts_a_column: int = 1) -> Iterator[Any]:
     """The file as a `ParquetFile`. Damage found while reading it becomes a `UserError` with that message."""
     try:
-        parquet = pyarrow.parquet.ParquetFile(file, pre_buffer=False)
+        parquet = pyarrow.parquet.ParquetFile(file, pre_buffer=False, page_checksum_verification=True)
         metadata = parquet.metadata
         limits.check_shape(metadata.num_rows, len(parquet.schema_arrow) // parts_a_column)
         limits.check_size(

@@ -59,6 +59,8 @@ def preview(source: Path | str, options: ReadOptions = DETECT) -> Preview:
                 shown, first_rows_table(source, grid, layout, options, next(grid.blocks(layout)))
             )
     except UserError as error:
+        if options.sheet is not None and not shown.sheets:
+            shown = preview(source, replace(options, sheet=None))
         return replace(shown, problem=str(error))
 
 

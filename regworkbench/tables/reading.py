@@ -131,7 +131,7 @@ def _with_unread_columns(table: Table, source: Path | str, layout: Layout, gathe
     return replace(
         table,
         columns=OnDemand(used, table.columns, read),
-        samples=samples and _named(samples, layout, gathered.unused),
+        samples=_named(samples, layout, gathered.unused) if samples else None,
     )
 
 

@@ -37,7 +37,12 @@ def write_parquet(table: Table, file: BinaryIO, progress: Progress = no_progress
     )
     malformed = arrow.strings([table.malformed[row] for row in table.malformed_rows.tolist()])
     step = max(_FEWEST_GROUP_ROWS, _GROUP_CELLS // len(schema))
-    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
+    options = {
+        "compression": "zstd",
+        "use_dictionary": False,
+        "write_statistics": False,
+        "write_page_checksum": True,
+    }
     with pyarrow.parquet.ParquetWriter(_KeptOpen(file), schema, **options) as writer:
         for start in range(0, table.row_count, step):
             progress(start / table.row_count)

@@ -77,7 +77,7 @@ DERIVED = Meaning(
 )
 MAYBE_DERIVED = Meaning("low high min max pct percent change previous prev prior")
 IDENTIFIER = Meaning(
-    "id ids idx index key uuid guid sku code no nr num n° nº row unnamed serial kennung nummer"
+    "id ids idx index key uuid guid sku code no nr num number n° nº row unnamed serial kennung nummer"
     " identifi* código codice numéro número номер код 番号 编号 序号 編號 번호"
 )
 LABEL = Meaning("name nom nombre nome naam sample item product compound имя название 名前 名称 이름")
@@ -87,8 +87,8 @@ CALENDAR = Meaning(
     " день 年度 年份 月份 연도"
 )
 DATE = Meaning(
-    "date* time timestamp ds dt datum zeit* fecha data dato tarih дата время 日付 日時 年月 日期 时间 時間 날짜"
-    " 일자"
+    "date* time timestamp ds dt datum zeit* fecha data dato tarih дата время"
+    " 日付 日時 年月 日期 时间 時間 날짜 일자"
 )
 GROUP = Meaning(
     "group* region* categor* segment* class type store shop branch site location country city"
@@ -105,7 +105,8 @@ TOTAL = Meaning(
     " totalsumma ialt samlet samtals razem ogółem łącznie celkem součet spolu celkom összesen"
     " végösszeg yhteensä kokku kopā viso ukupno skupaj toplam σύνολο итого итог всего сумма всього"
     " усього разом общо укупно grandtotal subtotal zwischensumme overall average mean avg"
-    " mittelwert durchschnitt moyenne promedio gemiddelde среднее 合計 合计 総計 总计 總計 小計 小计 平均 합계 총계"
+    " mittelwert durchschnitt moyenne promedio gemiddelde среднее"
+    " 合計 合计 総計 总计 總計 小計 小计 平均 합계 총계"
 )
 TOTAL_QUALIFIER = Meaning(
     "grand sub all general generale geral i iš genel celkový całkowita końcowa complessivo общий"

@@ -101,8 +101,8 @@ def widen(
     for done, model in enumerate(labels):
         progress(0.6 + 0.4 * done / len(labels))
         rows, repeated = pairing.rows_of(model)
-        reasons = ("", f"this model has several predictions for this {key}")
-        predictions.append(source.take(rows).with_faults(repeated.view(np.uint8), reasons))
+        reason = f"this model has several predictions for this {key}"
+        predictions.append(source.take(rows).with_faults(repeated.view(np.uint8), ("", reason)))
         given, repeats = given + int((rows >= 0).sum()), repeats + int(repeated.sum())
     if repeats == given:
         raise UserError(f"“{key}” does not tell the rows of a model apart. Choose another ID or date column.")

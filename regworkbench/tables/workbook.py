@@ -6,7 +6,7 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice, repeat
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ from regworkbench.tables.vocabulary import names_a_role
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 30_000, 200
 _MEMORY_PER_UNPACKED_BYTE = 3
 _NUMBERS = (float, int)
+_HOLDS_PREDICTIONS = 3
 
 
 class SheetGrid:
@@ -119,13 +120,7 @@ def _check_unpacked_size(data: bytes) -> None:
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:
     """From row 1 on, without the empty columns at the left."""
-    if sheet.start is None:
-        return iter(())
-    rows = sheet.iter_rows(preserve_errors=True)
-    return chain(repeat([""] * sheet.width, 0), rows)
-
-
-_HOLDS_PREDICTIONS = 3
+    return iter(()) if sheet.start is None else iter(sheet.iter_rows(preserve_errors=True))
 
 
 def _promise(head: list[list[str]]) -> int:

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from regworkbench.tables import Ambiguous, table_from
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        *((text, "2023-03-25") for text in (
+            "2023-03-25", "2023/3/25", "25/03/2023", "3/25/23", "25.03.2023", "25-Mar-23", "25 March 2023",
+            "March 25, 2023", "Sat, 25 Mar 2023", "25th March 2023", "25. März 2023", "25 de marzo de 2023",
+            "25 марта 2023 г.", "2023年3月25日", "25MAR2023",
+        )),
+        *((text, "2023-04-01") for text in ("2023-04", "Apr 2023", "Apr-23", "04/2023")),
+        *((text, "2023-04-01") for text in ("2023-Q2", "Q2 2023")),
+        ("2023-W12", "2023-03-20"),
+        ("2023-03-25 14:30:15.250", "2023-03-25T14:30:15"),
+        ("3/25/2023 2:30 PM", "2023-03-25T14:30"),
+        ("3/25/2023 12:05 am", "2023-03-25T00:05"),
+        ("2023-03-25T14:30:00+02:00", "2023-03-25T12:30"),
+    ],
+)  # fmt: skip
+def test_spellings(text, moment):
+    table = table_from({"when": [text]})
+    assert table.kind("when") == "date"
+    assert table.dates("when")[0] == np.datetime64(moment)
+
+
+@pytest.mark.parametrize(
+    ("number", "day"), [(2023, "2023-01-01"), (20230325, "2023-03-25"), (45010, "2023-03-25")]
+)
+def test_numbers_are_dates_only_on_request(number, day):
+    table = table_from({"when": [number]})
+    assert table.kind("when") == "number"
+    assert table.dates("when")[0] == np.datetime64(day)
+
+
+def test_days_that_do_not_exist():
+    table = table_from({"when": ["2023-02-28", "2023-02-30", "2023-13-01", "2023-01-01 25:00", ""]})
+    assert np.isnat(table.dates("when")).tolist() == [False, True, True, True, True]
+    assert table.why_unusable("when", [1, 4]) == ["not a date", "missing"]
+
+
+@pytest.mark.parametrize(("telling", "first"), [("13/02/2023", "2023-02-01"), ("02/13/2023", "2023-01-02")])
+def test_any_row_or_another_column_settles_the_order(telling, first):
+    assert table_from({"a": ["01/02/2023"] * 999 + [telling]}).dates("a")[0] == np.datetime64(first)
+    assert table_from({"a": ["01/02/2023"], "b": [telling]}).dates("a")[0] == np.datetime64(first)
+
+
+def test_day_and_month_are_never_guessed(read):
+    text = "when,x\n01/02/2023,1\n01/03/2023,2\n"
+    with pytest.raises(Ambiguous, match="day or the month") as raised:
+        read(text).dates("when")
+    assert raised.value.option == "day_first"
+    assert raised.value.readings[0].label == "01/02/2023 is 1 February 2023"
+    assert read(text, day_first=False).dates("when")[0] == np.datetime64("2023-01-02")
+
+
+def test_mixed_orders_are_asked_about():
+    with pytest.raises(Ambiguous, match="other rows put the day first"):
+        table_from({"when": ["13/02/2023", "02/13/2023"]}).dates("when")
