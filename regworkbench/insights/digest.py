@@ -1,0 +1,28 @@
+"""Everything that the window, the reports and the command line say about a result, from one call."""
+
+from dataclasses import dataclass
+
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Undefined
+from regworkbench.insights.comparison import Comparison, comparison_of
+from regworkbench.insights.findings import Finding, findings_of
+from regworkbench.insights.intervals import Interval, intervals_of
+from regworkbench.insights.spread import bounds_coverage, within_tolerance
+from regworkbench.insights.study import Study
+from regworkbench.progress import Progress, no_progress
+
+
+@dataclass(frozen=True)
+class Digest:
+    findings: tuple[Finding, ...]
+    intervals: dict[str, Interval | Undefined]
+    comparison: Comparison
+    tolerance: str
+    coverage: str
+
+
+def digest(results: Results, progress: Progress = no_progress) -> Digest:
+    study = Study(results, progress)
+    comparison, intervals = comparison_of(study, done=0.5), intervals_of(study)
+    tolerance, coverage = within_tolerance(results, study.tick), bounds_coverage(results, study.tick)
+    return Digest(findings_of(study, start=0.5), intervals, comparison, tolerance, coverage)

@@ -1,0 +1,52 @@
+"""A finding, and where to look to see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from regworkbench.analysis.filters import Condition
+from regworkbench.arrays import Rows
+
+View = Literal["residuals", "distribution", "fit", "time", "groups", "against", "compare", "columns"]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    view: View
+    column: str | None = None
+    rows: Rows | None = None
+    """Positions in the table to highlight."""
+    condition: Condition | None = None
+    """The filter that narrows the question to those rows, where there is one."""
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Evidence)
+            and (self.view, self.column, self.condition) == (other.view, other.column, other.condition)
+            and np.array_equal(np.asarray(self.rows), np.asarray(other.rows))
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.view, self.column, self.condition))
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    text: str
+    evidence: Evidence
+    warning: bool
+    """False where it only explains something."""
+
+
+class Observation(NamedTuple):
+    """What a check returns. Its entry in the table of checks makes it a finding."""
+
+    text: str
+    evidence: Evidence
+
+
+Found = Mapping[str, Finding]
+"""The findings of higher rank, by kind."""

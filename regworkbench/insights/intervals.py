@@ -1,0 +1,106 @@
+"""95% intervals for MAE, RMSE and R²: where each would fall with many more rows like these."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.formulas import OUT_OF_RANGE
+from regworkbench.analysis.metrics import MAE, R2, RMSE, Metric
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Undefined
+from regworkbench.arrays import Floats
+from regworkbench.insights.study import Study
+from regworkbench.insights.uncertainty import Uncertainty, uncertainty
+from regworkbench.progress import Progress, no_progress
+
+_CHANCE = 0.05
+_FEWEST_PERIODS = 8
+# A sample usually lacks the rare large errors that raise the long-run mean, so the upper end gets an
+# allowance. These sizes are set by tests/insights/simulate.py.
+_ABSOLUTE_ALLOWANCE, _SQUARED_ALLOWANCE = 10, 30
+_LOWER_END_PULL = 0.3
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def intervals(results: Results, progress: Progress = no_progress) -> dict[str, Interval | Undefined]:
+    return intervals_of(Study(results, progress))
+
+
+@np.errstate(all="ignore")
+def intervals_of(study: Study) -> dict[str, Interval | Undefined]:
+    return {metric.key: _interval(study, metric, fewest, method) for metric, fewest, method in _METHODS}
+
+
+def _interval(
+    study: Study, metric: Metric, fewest: int, method: Callable[[Study, float], Interval]
+) -> Interval | Undefined:
+    value = metric.of(study.results.score)
+    if isinstance(value, Undefined):
+        return value
+    if study.results.counts.used < fewest:
+        return Undefined(f"There are too few rows for a reliable range: it takes {words.count(fewest)}.")
+    if study.effective_rows < fewest:
+        return Undefined("There are too few rows for a reliable range, as a few carry most of the weight.")
+    if not study.results.score.sums.absolute_error:
+        return Interval(value, value)
+    if len(study.model.losses().weight) < _FEWEST_PERIODS:
+        return Undefined("There are too few rows with different dates for a reliable range.")
+    interval = method(study, value)
+    return interval if all(map(math.isfinite, interval)) else OUT_OF_RANGE
+
+
+def _mae(study: Study, value: float) -> Interval:
+    losses = study.model.losses()
+    spread = _of_ratio(study, losses.absolute, losses.weight)
+    reach = _reach(spread)
+    return Interval(value / reach, value * (reach + _allowance(study, spread, _ABSOLUTE_ALLOWANCE)))
+
+
+def _rmse(study: Study, value: float) -> Interval:
+    losses = study.model.losses()
+    spread = _of_ratio(study, losses.squared, losses.weight)
+    reach = _reach(spread)
+    down, up = (
+        reach ** (1 - _LOWER_END_PULL * _lean(spread)),
+        reach + _allowance(study, spread, _SQUARED_ALLOWANCE),
+    )
+    return Interval(value / math.sqrt(down), value * math.sqrt(up))
+
+
+def _r2(study: Study, value: float) -> Interval:
+    losses = study.model.losses()
+    reach = _reach(_of_ratio(study, losses.squared, study.average.losses().squared))
+    allowance = _allowance(study, _of_ratio(study, losses.squared, losses.weight), _SQUARED_ALLOWANCE)
+    return Interval(min(1 - (1 - value) * (reach + allowance), value), max(1 - (1 - value) / reach, value))
+
+
+_METHODS = ((MAE, 20, _mae), (RMSE, 50, _rmse), (R2, 50, _r2))
+
+
+def _of_ratio(study: Study, above: Floats, below: Floats) -> Uncertainty:
+    """Of the logarithm of one total over another."""
+    return uncertainty(above / above.sum() - below / below.sum(), study.alike_in_size(study.model))
+
+
+def _reach(spread: Uncertainty) -> float:
+    return float(np.exp(spread.margin(_CHANCE)))
+
+
+def _lean(spread: Uncertainty) -> float:
+    return min(max(spread.skew, 0), 0.5)
+
+
+def _allowance(study: Study, spread: Uncertainty, size: float) -> float:
+    """For large errors not yet seen. It grows with the tails, and fades as rows are added."""
+    sums = study.results.score.sums
+    unevenness = (sums.squared_error / sums.absolute_error) * (
+        sums.weight / sums.absolute_error
+    )  # MSE ÷ MAE²
+    return size * spread.standard_error * _lean(spread) * min(max(unevenness - 1.2, 0), 0.4)

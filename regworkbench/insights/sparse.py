@@ -1,0 +1,58 @@
+"""Models whose gaps leave few rows to compare on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.results import Results
+from regworkbench.insights.memory import remembered
+from regworkbench.insights.study import quoted
+
+_ENOUGH = 0.8
+
+
+@dataclass(frozen=True)
+class SparseModel:
+    column: str
+    text: str
+
+
+def sparse_models(results: Results) -> tuple[SparseModel, ...]:
+    """The emptiest first. The counts include rows that the user has excluded."""
+    counts = results.counts
+    shared = counts.used + counts.excluded
+    if len(results.analysis.models) < 2 or shared >= _ENOUGH * (shared + counts.skipped):
+        return ()
+    return remembered(results.basis, "sparse", (), lambda: _sparse_models(results, shared))
+
+
+def _sparse_models(results: Results, shared: int) -> tuple[SparseModel, ...]:
+    basis, analysis = results.basis, results.analysis
+    wanted = ~np.isnan(basis.actual)
+    if basis.weights is not None:
+        wanted &= basis.weights >= 0
+    if not analysis.totals_are_data:
+        wanted[results.table.total_rows] = False
+    for condition in analysis.filters:
+        wanted &= condition.matches(results.table)
+    total, gaps, filled = int(np.count_nonzero(wanted)), np.zeros(len(wanted), np.uint16), []
+    for predicted in basis.predicted:
+        missing = np.isnan(predicted) & wanted
+        gaps += missing
+        filled.append(total - int(np.count_nonzero(missing)))
+
+    found, one_gap = [], gaps == 1
+    for index in sorted(range(len(filled)), key=filled.__getitem__):
+        without = shared + int(np.count_nonzero(one_gap & np.isnan(basis.predicted[index])))
+        if shared < _ENOUGH * without or filled[index] < _ENOUGH * max(filled):
+            column = analysis.predicted[index]
+            gain = (
+                f" Without it, the others share {words.counted(without, 'row')}." if without > shared else ""
+            )
+            text = (
+                f"{quoted(column)} predicts only {words.count(filled[index])} of "
+                f"{words.counted(total, 'row')}, so the models share just {words.count(shared)}.{gain}"
+            )
+            found.append(SparseModel(column, text))
+    return tuple(found)

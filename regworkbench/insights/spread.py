@@ -1,0 +1,113 @@
+"""How the errors are spread: within a tolerance, inside the bounds, and against a normal curve."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.insights.passes import Block, blocks
+from regworkbench.progress import Progress, no_progress
+
+# 1.1 − 1.0 is a shade over 0.1 in binary.
+_ROUNDING = 4 * np.finfo(float).eps
+
+
+def within_tolerance(results: Results, progress: Progress = no_progress) -> str:
+    tolerance, unit = results.analysis.tolerance, results.analysis.unit
+    if tolerance is None:
+        return ""
+
+    def is_within(block: Block) -> Mask:
+        size = np.abs(block.actual)
+        limit = size * (tolerance.size / 100) if tolerance.in_percent else tolerance.size
+        slack = _ROUNDING * np.maximum(size, np.abs(block.predicted)) if tolerance.size else 0
+        within: Mask = np.abs(block.actual - block.predicted) <= limit + slack
+        return within
+
+    unit = "%" if tolerance.in_percent else "percentage points" if unit == "%" else unit
+    claim = f"of predictions are within {words.amount(tolerance.size, unit, 12)} of the actual value"
+    return _share_sentence(results, is_within, None, claim, progress)
+
+
+def bounds_coverage(results: Results, progress: Progress = no_progress) -> str:
+    analysis = results.analysis
+    if not (analysis.lower_column and analysis.upper_column):
+        return ""
+    lower, upper = results.table.numbers(analysis.lower_column), results.table.numbers(analysis.upper_column)
+    bounded = ~np.isnan(lower) & ~np.isnan(upper)
+    used = results.used()
+    count, backwards = np.count_nonzero(bounded & used), np.count_nonzero((lower > upper) & used)
+    if not count:
+        return "No used row has both a lower and an upper bound."
+
+    def is_inside(block: Block) -> Mask:
+        return (lower[block.rows] <= block.actual) & (block.actual <= upper[block.rows])
+
+    text = _share_sentence(results, is_inside, bounded, "of actual values lie within their bounds", progress)
+    if missing := results.counts.used - int(count):
+        text += f" This leaves out {words.counted(missing, 'row')} with a bound missing."
+    if backwards:
+        text += f" In {words.counted(int(backwards), 'row')} the lower bound is above the upper one."
+    return text
+
+
+@np.errstate(all="ignore")
+def _share_sentence(
+    results: Results, holds: Callable[[Block], Mask], where: Mask | None, claim: str, progress: Progress
+) -> str:
+    rows = hits = 0
+    hit_weight = missed_weight = 0.0
+    for block in blocks(results, progress, where=where):
+        hit = holds(block)
+        rows, hits = rows + len(hit), hits + int(np.count_nonzero(hit))
+        if block.weights is not None:
+            hit_weight += float(block.weights[hit].sum())
+            missed_weight += float(block.weights[~hit].sum())
+    counts = f"({words.count(hits)} of {words.counted(rows, 'row')})"
+    if 0 < (weight := hit_weight + missed_weight) < np.inf:
+        share = words.percent(hit_weight / weight)
+        return f"Weighted by {results.analysis.weight_column}, {share} {claim} {counts}."
+    text = f"{words.percent(hits / rows)} {claim} {counts}."
+    return text[0].upper() + text[1:]
+
+
+@np.errstate(all="ignore")
+def normal_scores(results: Results, progress: Progress = no_progress) -> Floats:
+    """For each used row, the error that a fitted normal curve gives at its rank; NaN for other rows."""
+    from scipy.special import ndtri
+
+    largest = np.finfo(float).max
+    rows = np.flatnonzero(results.used())
+    errors = np.clip(results.errors(rows), -largest, largest)
+    progress(0.1)
+    order = np.argsort(errors)
+    progress(0.6)
+    rows, errors = rows[order], errors[order]
+    del order
+    weights = _relative_weights(results, rows)
+    size = max(-errors[0], errors[-1]) or 1.0
+    errors /= size  # so that squares cannot overflow
+    mean = np.average(errors, weights=weights)
+    errors -= mean
+    deviation = np.sqrt(np.average(np.square(errors, out=errors), weights=weights))
+    progress(0.8)
+    shares = np.arange(0.5, len(rows)) if weights is None else np.cumsum(weights) - weights / 2
+    shares /= len(rows)
+    # A row of no weight at either end would otherwise fall at infinity.
+    fitted = ndtri(np.clip(shares, 1e-12, 1 - 1e-12, out=shares), out=shares)
+    fitted *= deviation
+    fitted += mean
+    fitted *= size
+    scores = np.full(results.table.row_count, np.nan)
+    scores[rows] = np.clip(fitted, -largest, largest, out=fitted)
+    return scores
+
+
+def _relative_weights(results: Results, rows: Rows) -> Floats | None:
+    """With a mean of 1; None where the rows count alike."""
+    if results.basis.weights is None or not results.score.sums.weight:
+        return None
+    weights: Floats = results.basis.weights[rows] / results.basis.weights[rows].max()
+    return weights / float(weights.mean())

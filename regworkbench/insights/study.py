@@ -1,0 +1,160 @@
+"""The work that the comparison, the intervals and the findings share, each piece done once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.metrics import MAE, Metric
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Score, Undefined
+from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.insights.neighbours import History, history_of
+from regworkbench.insights.passes import Selection, Source, score_of, used_rows
+from regworkbench.insights.periods import Losses, Periods, losses_of, periods_of
+from regworkbench.insights.sample import Sample, sample_of
+from regworkbench.insights.uncertainty import Uncertainty, uncertainty
+from regworkbench.progress import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """A model or a baseline."""
+
+    name: str
+    phrase: str
+    """How a sentence refers to it."""
+    score: Score
+    predict: Source
+    losses: Callable[[], Losses]
+
+
+class Study:
+    def __init__(self, results: Results, progress: Progress) -> None:
+        self.results = results
+        self._progress, self._share = progress, 0.0
+        self._narrowed: dict[tuple[Contender, Contender], Contender] = {}
+
+    def reach(self, share: float) -> None:
+        self._share = max(self._share, share)
+        self._progress(self._share)
+
+    def tick(self, _share: float = 0) -> None:
+        """A chance to cancel. Shared work runs in whichever stage first needs it, so it has no share."""
+        self._progress(self._share)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return sample_of(self.results)
+
+    @cached_property
+    def periods(self) -> Periods:
+        return periods_of(self.results, self.tick)
+
+    @cached_property
+    def history(self) -> History | None:
+        column = self.results.analysis.date_column
+        return history_of(self.results, column, self.tick) if column else None
+
+    @cached_property
+    def effective_rows(self) -> float:
+        """How many equally weighted rows would tell as much."""
+        results, weights, total = self.results, self.results.basis.weights, self.results.score.sums.weight
+        if weights is None:
+            return results.counts.used
+        squares = sum(float(np.square(weights[rows] / total).sum()) for rows in used_rows(results, self.tick))
+        return round(1 / squares, 6) if squares > 0 else 0
+
+    @cached_property
+    def models(self) -> tuple[Contender, ...]:
+        results = self.results
+        return tuple(
+            self._contender(name, quoted(name), values.__getitem__, score)
+            for name, values, score in zip(
+                results.analysis.predicted, results.basis.predicted, results.scores, strict=True
+            )
+        )
+
+    @property
+    def model(self) -> Contender:
+        return self.models[self.results.analysis.shown]
+
+    @cached_property
+    def average(self) -> Contender:
+        constant = np.broadcast_to(self.results.score.sums.actual_mean, self.results.table.row_count)
+        return self._contender("Always the average", "always guessing the average", constant.__getitem__)
+
+    @cached_property
+    def previous(self) -> Contender | None:
+        if self.history is None:
+            return None
+        baseline = self._contender(
+            "The previous value", "repeating the previous value", self.history.shifted(-1)
+        )
+        # With most rows left out, its figures could not stand beside the models'.
+        return (
+            baseline
+            if baseline.score.sums.weight and 2 * baseline.score.rows >= self.results.counts.used
+            else None
+        )
+
+    def on_rows_of(self, baseline: Contender, model: Contender) -> Contender:
+        """`model` on just the rows that `baseline` predicts."""
+        if baseline.score.rows == model.score.rows:
+            return model
+
+        def predict(rows: Selection) -> Floats:
+            return np.where(np.isnan(baseline.predict(rows)), np.nan, model.predict(rows))
+
+        if (baseline, model) not in self._narrowed:
+            self._narrowed[baseline, model] = self._contender(model.name, model.phrase, predict)
+        return self._narrowed[baseline, model]
+
+    def _contender(self, name: str, phrase: str, predict: Source, score: Score | None = None) -> Contender:
+        losses = cache(lambda: losses_of(self.results, self.periods, predict, self.tick))
+        return Contender(name, phrase, score or score_of(self.results, self.tick, predict), predict, losses)
+
+    def alike_in_size(self, *contenders: Contender) -> float | None:
+        """The least correlation to assume between the sizes of neighbouring errors."""
+        alike = self.periods.alike(
+            *(centred(each.losses().error, each.losses().weight) for each in contenders)
+        )
+        return None if alike is None else alike**2
+
+    def uncertainty_of_sum(self, rows: Rows, values: Floats) -> Uncertainty:
+        """For one value in each of some sampled rows."""
+        totals = self.periods.totals(rows, values - values.mean())
+        return uncertainty(totals, None if self.periods.alike(totals) is None else 0)
+
+    def score_where(self, where: Mask) -> Score:
+        return score_of(self.results, self.tick, where=where)
+
+    def figure(self, metric: Metric, score: Score) -> str:
+        """To as many digits as the metrics panel shows."""
+        return words.with_unit(metric.figure(metric.of(score)), self.results.analysis.unit)
+
+    def amount(self, value: float) -> str:
+        return words.amount(value, self.results.analysis.unit)
+
+    def size(self, value: float) -> str:
+        """An error or another difference between values, in the user's unit."""
+        unit = self.results.analysis.unit
+        return words.amount(value, "percentage points" if unit == "%" else unit, 3)
+
+
+def centred(sums: Floats, weights: Floats) -> Floats:
+    """Each period's sum, less its share of the total."""
+    result: Floats = sums - weights / weights.sum() * sums.sum()
+    return result
+
+
+def quoted(name: str) -> str:
+    return f"“{words.shortened(name, 60)}”"
+
+
+def average_error(score: Score) -> float:
+    """MAE; NaN, which fails every comparison, where it is not defined."""
+    value = MAE.of(score)
+    return np.nan if isinstance(value, Undefined) else value
