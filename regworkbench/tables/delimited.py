@@ -97,7 +97,9 @@ class TextGrid:
         data = _valid_utf8(data)
         block = self._alignment.parse(data) if self._alignment else _parse(data, self._delimiter, layout)
         half = limits.CELL_CHARACTERS // 2
-        if any(data.find(b"\n", start, start + half) < 0 for start in range(0, len(data) - half, half)):
+        if b'"' in data or any(
+            data.find(b"\n", start, start + half) < 0 for start in range(0, len(data) - half, half)
+        ):
             for column in block.cells.columns:
                 limits.check_cells(column)
         return _fitted(block, layout.width, self._delimiter)

@@ -44,7 +44,9 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def check_cells(texts: Array) -> None:
-    if texts.nbytes > CELL_CHARACTERS and (pc.max(pc.utf8_length(texts)).as_py() or 0) > CELL_CHARACTERS:
+    # Bytes are much quicker to count than characters.
+    lengths = (pc.max(length(texts)).as_py() or 0 for length in (pc.binary_length, pc.utf8_length))
+    if texts.nbytes > CELL_CHARACTERS and all(length > CELL_CHARACTERS for length in lengths):
         raise cell_too_long()
 
 

@@ -37,6 +37,15 @@ def _tidied(data: bytes, delimiter: bytes | None, is_last: bool) -> tuple[bytes,
     """The whole rows, and the row whose quoted cell may go on in the next block."""
     if delimiter is None or b'"' not in data or _is_tidy(data, delimiter):
         return data, b""
+    # Usually all that is amiss is that the block ends inside a quoted cell.
+    end = data.rfind(b"\n", 0, data.rfind(b'"')) + 1
+    if end and _is_tidy(data[:end], delimiter):
+        head, rest = _repaired(data[end:], delimiter, is_last)
+        return data[:end] + head, rest
+    return _repaired(data, delimiter, is_last)
+
+
+def _repaired(data: bytes, delimiter: bytes, is_last: bool) -> tuple[bytes, bytes]:
     sign = re.escape(delimiter)
     opening = re.compile(rb'(?<![^%b\r\n]) *+"' % sign)
     quoted = re.compile(rb'((?:[^"]++|"")*+)(?:" *+(?=[%b\r\n]|\Z)|(?P<open>\Z))' % sign)
@@ -50,11 +59,6 @@ def _tidied(data: bytes, delimiter: bytes | None, is_last: bool) -> tuple[bytes,
         if is_open and not is_last and len(data) - start.end() <= 4 * limits.CELL_CHARACTERS:
             return _before_last_row(parts, data[start.start() :])
         if cell and not is_open and not _spans_data_rows(data, cell, delimiter):
-            if (
-                len(cell[1]) > limits.CELL_CHARACTERS
-                and len(cell[1].decode(errors="replace")) > limits.CELL_CHARACTERS
-            ):
-                raise limits.cell_too_long()
             text, position = cell[1], cell.end()
         else:
             stray = unquoted.match(data, start.start())
@@ -65,9 +69,11 @@ def _tidied(data: bytes, delimiter: bytes | None, is_last: bool) -> tuple[bytes,
 
 
 def _is_tidy(data: bytes, delimiter: bytes) -> bool:
-    """Whether each quoted cell opens at its start and closes at its end, on one line."""
+    """Whether each quoted cell has its quotes at its two ends, and none could be rows of numbers."""
     sign = rf"\x{delimiter[0]:02x}"
-    cell = rf'(?:"(?:[^"\r\n]|"")*"| *(?:[^" {sign}\r\n][^{sign}\r\n]*)?)'
+    breaks = rf"{sign}\r\n"
+    prose = rf'"(?:[^"{breaks}]|""|[{breaks}][{breaks} ]*[^"{breaks} \d.,-])*"'
+    cell = rf'(?:{prose}|"(?:[^"\r\n]|"")*"| *(?:[^" {sign}\r\n][^{sign}\r\n]*)?)'
     return bool(
         arrow.matches(arrow.strings([data]).view(pa.binary()), rf"\A{cell}(?:[{sign}\r\n]{cell})*\z")[0]
     )

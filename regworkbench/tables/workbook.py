@@ -104,6 +104,11 @@ def _explained() -> Iterator[None]:
     except calamine.PasswordError as error:
         raise UserError("The workbook is protected by a password. Save a copy without one.") from error
     except (calamine.CalamineError, zipfile.BadZipFile, OSError, NotImplementedError, UnicodeError) as error:
+        if "limit exceeded" in str(error):
+            raise UserError(
+                "The sheet spans more than 100 million cells, the most that can be opened. "
+                "Look for a stray cell far from the table, or save the sheet as CSV."
+            ) from error
         raise UserError(
             "The file is damaged, or is not a workbook. If it is a zip archive, unpack it first."
         ) from error

@@ -17,9 +17,10 @@ def guessed(columns):
 @pytest.mark.parametrize(
     ("actual", "predicted"),
     [
-        ("y_true", "y_pred"), ("y", "yhat"), ("y", "ŷ"), ("Demand", "Forecast_Demand"), ("salePrice", "predictedPrice"),
-        ("obs", "sim"), ("target", "XGBoost"), ("sales", "Prophet"), ("actual", "Kestrel"), ("Ist", "Prognose"),
-        ("Réalisé", "Prévision"), ("Real", "Pronóstico"), ("Факт", "Прогноз"), ("売上実績", "売上予測"), ("实际值", "预测值"),
+        ("y_true", "y_pred"), ("y", "yhat"), ("y", "ŷ"), ("Demand", "Forecast_Demand"),
+        ("salePrice", "predictedPrice"), ("obs", "sim"), ("target", "XGBoost"), ("sales", "Prophet"),
+        ("actual", "Kestrel"), ("Ist", "Prognose"), ("Réalisé", "Prévision"), ("Real", "Pronóstico"),
+        ("Факт", "Прогноз"), ("売上実績", "売上予測"), ("实际值", "预测值"),
         ("actual loss", "predicted loss"), ("actual days", "predicted days"), ("pKa (exp)", "pKa (calc)"),
         ("Actual", "Budget"), ("max_temp", "predicted_max_temp"), ("error_rate", "forecast_error_rate"),
     ],

@@ -46,9 +46,9 @@ def assert_clean(table, numbers=None):
         (HEADER + ",(kg),(kg)\n" + ROWS, [3, 4, 5]),
         (CLEAN + "\nSource: our own, rough, count, again\n* estimated\n", [2, 3, 4]),
         ("```csv\n" + CLEAN + "```\n", [3, 4, 5]),
-        ("".join(f"|{line}|\n" for line in (HEADER + "-,-,-\n" + ROWS).replace(",", "|").split()), [3, 4, 5]),
+        (f"|{HEADER}-,-,-\n{ROWS}".replace(",", "|").replace("\n", "|\n|"), [3, 4, 5]),
         (
-            "shop  actual  predicted\nAsh     10.5         11\nElm Row 20.5         19\nOak     30.5         33",
+            "shop  actual predicted\nAsh     10.5     11\nElm Row 20.5     19\nOak     30.5     33",
             None,
         ),
         ("# shop actual predicted\n" + ROWS.replace(",", " "), [2, 3, 4]),
@@ -151,8 +151,10 @@ def test_what_is_left_out_is_noted(read):
 
 @pytest.mark.parametrize(
     "label",
-    ["Total", "TOTAL:", "Grand Total", "Gesamt", "Summe", "Total général", "Totaal", "Razem", "Итого", "Összesen",
-     "Σύνολο", "I alt", "Yhteensä", "合計", "Total for all shops", "Average"],
+    [
+        "Total", "TOTAL:", "Grand Total", "Gesamt", "Summe", "Total général", "Totaal", "Razem", "Итого",
+        "Összesen", "Σύνολο", "I alt", "Yhteensä", "合計", "Total for all shops", "Average",
+    ],
 )  # fmt: skip
 def test_a_closing_total(read, label):
     table = read(f"{CLEAN}\n{label},61.5,63\nSource: the till\n")
@@ -184,6 +186,7 @@ def test_subtotals_go_with_the_total(read):
     ("content", "options", "cause"),
     [
         ("", {}, "empty"),
+        ("a;b,c\nd;e,\0", {"header_row": 2, "encoding": "utf-8"}, "no rows"),
         ("\n , \n", {}, "empty"),
         (HEADER, {}, "no rows"),
         (bytes(range(256)) * 9, {}, "binary"),

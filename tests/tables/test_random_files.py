@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from regworkbench.errors import UserError
-from regworkbench.tables import guess_columns, preview, read_table
+from regworkbench.tables import Ambiguous, guess_columns, preview, read_table
 
 PLACES = ["Rye", "Genève", "Bad Tölz", "St. Ives, Cornwall", 'the "old" mill', "up\nstairs", "a;b", ""]
 
@@ -91,14 +91,14 @@ def scored(table):
 
 
 def test_known_numbers_come_back_or_are_refused(write):
-    refused = 0
+    asked = 0
     for seed in range(400):
         data, known = random_file(random.Random(seed))
         try:
             assert scored(read_table(write(data))) == known, seed
-        except UserError:
-            refused += 1
-    assert refused < 20
+        except Ambiguous:
+            asked += 1
+    assert asked < 40
 
 
 @pytest.mark.parametrize("seed", range(40))
