@@ -7,7 +7,8 @@ from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.partitions import name_words
 from regworkbench.insights.passes import blocks
-from regworkbench.insights.sample import Sample, rank_correlation
+from regworkbench.insights.robust import rank_correlation
+from regworkbench.insights.sample import Sample
 from regworkbench.insights.study import Study, quoted
 
 _NEARLY_ALL = 0.95

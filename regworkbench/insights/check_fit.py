@@ -12,7 +12,7 @@ from regworkbench.insights import neighbours
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.paired import against_baseline, rmse_of, rmse_text
 from regworkbench.insights.passes import Selection, Source, score_of
-from regworkbench.insights.sample import tamed
+from regworkbench.insights.robust import tamed
 from regworkbench.insights.study import Study, average_error, centred
 from regworkbench.insights.uncertainty import uncertainty
 

@@ -3,17 +3,18 @@
 import numpy as np
 
 from regworkbench.analysis.metrics import BIAS
-from regworkbench.analysis.score import Score, Undefined
 from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.check_fit import CHANCE
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.partitions import roundest_between
-from regworkbench.insights.sample import correlation, ranked, size_scores, tamed
-from regworkbench.insights.study import Study, average_error
+from regworkbench.insights.robust import correlation, ranked, size_scores, tamed
+from regworkbench.insights.study import Study, average_error, figure_of
 
+LAX_CHANCE = 0.05
+"""For asking whether growth that is clear overall also holds outside a weak spot."""
 _LEAST_GROWTH = 1.5
-_LEAST_CURVE = 0.22
-"""The correlation of the errors with the bend: about 5% of their variance."""
+_LEAST_CURVE, _SHARP_CURVE = 0.22, 0.4
+"""The correlation of the errors with the bend: about 5% and 16% of their variance."""
 
 
 def growing_errors(study: Study, found: Found) -> Observation | None:
@@ -21,7 +22,7 @@ def growing_errors(study: Study, found: Found) -> Observation | None:
     if not grows(study, among):
         return None
     spot = found["weak_spot"].evidence.rows if "weak_spot" in found else None
-    if spot is not None and not grows(study, ~np.isin(sample.rows, spot)):
+    if spot is not None and not grows(study, ~np.isin(sample.rows, spot), LAX_CHANCE):
         return None
     sizes = np.abs(study.results.predicted)
     low, high = _cuts(np.abs(sample.predicted), 1 / 3)
@@ -39,14 +40,14 @@ def growing_errors(study: Study, found: Found) -> Observation | None:
     )
 
 
-def grows(study: Study, among: Mask) -> bool:
+def grows(study: Study, among: Mask, chance: float = CHANCE) -> bool:
     """Whether, among these sampled rows, larger predictions clearly have larger errors."""
     sample, count = study.sample, int(np.count_nonzero(among))
     if count < 10:
         return False
     ranks = ranked(np.abs(sample.predicted[among]), np.linspace(-1, 1, count))
     sizes = (sample.sizes if among.all() else size_scores(sample.errors[among])) - 1
-    return correlation(ranks, sizes) > 0.1 and _is_related(study, among, ranks, sizes)
+    return correlation(ranks, sizes) > 0.1 and _is_related(study, among, ranks, sizes, chance)
 
 
 def curve(study: Study, _found: Found) -> Observation | None:
@@ -61,9 +62,11 @@ def curve(study: Study, _found: Found) -> Observation | None:
         return None
     predicted, (low, high) = study.results.predicted, _cuts(sample.predicted, 1 / 5)
     parts = (predicted < low, (predicted >= low) & (predicted < high), predicted >= high)
-    below, between, above = (_lean(study, study.score_where(where)) for where in parts)
-    if not (below and between and above):
+    leans = [figure_of(BIAS, study.score_where(where)) for where in parts]
+    # A steady slope is a matter of scale; it takes a sharp bend to be worth a mention on top of that.
+    if np.isnan(leans).any() or (leans[1] == np.median(leans) and abs(strength) < _SHARP_CURVE):
         return None
+    below, between, above = (_lean_text(study, lean) for lean in leans)
     return Observation(
         f"The errors follow a curve, so the model misses a bend in the data. On average, predictions under "
         f"{study.amount(low)} are {below}, those from {study.amount(high)} up are {above}, and those in "
@@ -72,14 +75,14 @@ def curve(study: Study, _found: Found) -> Observation | None:
     )
 
 
-def _is_related(study: Study, among: Mask, cause: Floats, effect: Floats) -> bool:
+def _is_related(study: Study, among: Mask, cause: Floats, effect: Floats, chance: float = CHANCE) -> bool:
     """A test of the slope between two centred series that allows for uneven and persistent errors."""
     products, rows = cause * effect, study.sample.rows[among]
     unexplained = cause * (effect - cause * (products.sum() / (cause @ cause)))
     spread = study.uncertainty_of_sum(rows, unexplained)
     # Either estimate of the variance alone is too small now and then in short series.
     plain = float(np.sqrt((cause @ cause) * effect.var()))
-    return bool(abs(products.sum()) > spread.critical(CHANCE) * max(spread.standard_error, plain))
+    return bool(abs(products.sum()) > spread.critical(chance) * max(spread.standard_error, plain))
 
 
 def _standardised(values: Floats) -> Floats:
@@ -96,8 +99,5 @@ def _cuts(values: Floats, share: float) -> tuple[float, float]:
     return low, max(low, high)
 
 
-def _lean(study: Study, score: Score) -> str:
-    value = BIAS.of(score)
-    if isinstance(value, Undefined):
-        return ""
-    return f"{study.size(abs(value))} too {'high' if value > 0 else 'low'}" if value else "right"
+def _lean_text(study: Study, lean: float) -> str:
+    return f"{study.size(abs(lean))} too {'high' if lean > 0 else 'low'}" if lean else "right"

@@ -83,7 +83,7 @@ def dominant_rows(study: Study, found: Found) -> Observation | None:
     remaining = rest + np.cumsum(squares[::-1])[::-1][1:]
     shares = 1 - remaining / (rest + squares.sum())
     # Heavy tails alone often put half of the error into a few rows, so these must also stand apart.
-    far_out = squares[:-1] > (7 if used >= 15 else 10) ** 2 * remaining / (used - counts)
+    far_out = squares[:-1] > (7 if used >= 50 else 9 if used >= 15 else 12) ** 2 * remaining / (used - counts)
     apart = squares[:-1] > 2**2 * squares[1:]
     fitting = counts[far_out & (shares > 0.5) & apart]
     if len(fitting):

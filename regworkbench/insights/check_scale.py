@@ -10,7 +10,8 @@ from regworkbench import words
 from regworkbench.arrays import Floats
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.passes import score_of
-from regworkbench.insights.sample import Sample, correlation, tamed
+from regworkbench.insights.robust import correlation, tamed
+from regworkbench.insights.sample import Sample
 from regworkbench.insights.study import Study, average_error
 
 _LEAST_FACTOR = 1.45

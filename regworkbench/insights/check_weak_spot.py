@@ -7,11 +7,14 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.filters import Condition, NumberRange, Values
 from regworkbench.arrays import Floats, Mask
-from regworkbench.insights.check_patterns import grows
+from regworkbench.insights.check_patterns import LAX_CHANCE, grows
 from regworkbench.insights.evidence import Evidence, Found, Observation
-from regworkbench.insights.sample import Sample, rank_correlation, tamed
+from regworkbench.insights.partitions import value_text
+from regworkbench.insights.robust import rank_correlation, tamed
+from regworkbench.insights.sample import Sample
 from regworkbench.insights.spots import Spot, worst_spot
 from regworkbench.insights.study import Study, average_error, quoted
+from regworkbench.insights.uncertainty import persistence
 from regworkbench.tables import Ambiguous
 
 _CHANCE = 0.03
@@ -26,6 +29,8 @@ def weak_spot(study: Study, _found: Found) -> Observation | None:
         return None
     # Picking rows by their actual value picks their errors too, and proves nothing.
     passed_over = {analysis.actual, *analysis.predicted, analysis.lower_column, analysis.upper_column}
+    if not grows(study, np.ones(len(sample), bool)):
+        passed_over.remove(analysis.model.column)
     spots = []
     for column in study.results.table.names:
         study.tick()
@@ -59,11 +64,15 @@ def _inflation(study: Study, inside: Mask) -> float:
     """By how much rows that are close in time, and alike, overstate the evidence."""
     sample, periods = study.sample, study.periods
     sizes = sample.sizes - np.where(inside, sample.sizes[inside].mean(), sample.sizes[~inside].mean())
-    parts = sizes * (inside - inside.mean())
-    squares = float(parts @ parts)
-    if not squares or periods.order == "none":
+    membership = inside - inside.mean()
+    parts = sizes * membership
+    if not (squares := float(parts @ parts)) or periods.order == "none":
         return 1
-    return max(study.uncertainty_of_sum(sample.rows, parts).standard_error ** 2 / squares, 1)
+    measured = study.uncertainty_of_sum(sample.rows, parts).standard_error ** 2 / squares
+    # Picking the worst stretch hides some of its correlation, so what the signed errors imply is a floor.
+    in_size = min(study.alike_in_size(study.model) or 0, 0.8)
+    alike = in_size * min(max(persistence(periods.totals(sample.rows, membership)), 0), 1)
+    return max(measured, (1 + alike) / (1 - alike))
 
 
 def _gives_away_errors(sample: Sample, column: str) -> bool:
@@ -90,10 +99,17 @@ def _gives_away_errors(sample: Sample, column: str) -> bool:
 def _only_larger_values(study: Study, inside: Mask) -> bool:
     """Whether these rows just have larger values, in a model whose errors grow with the value anyway."""
     sizes, values = np.abs(study.sample.errors), np.abs(study.sample.predicted)
-    errors_ratio, values_ratio = (
-        tamed(each[inside]).mean() / tamed(each[~inside]).mean() for each in (sizes, values)
-    )
-    return bool(errors_ratio < _LEAST_RATIO * values_ratio and grows(study, ~inside))
+
+    def log_ratio(of: Floats, above: Mask, below: Mask) -> float:
+        return float(np.log(tamed(of[above]).mean() / tamed(of[below]).mean()))
+
+    large = ~inside & (values > np.median(values[~inside]))
+    if not large.any() or not grows(study, ~inside, LAX_CHANCE):
+        return False
+    small = ~inside & ~large
+    power = float(np.divide(log_ratio(sizes, large, small), log_ratio(values, large, small)))
+    explained = power * log_ratio(values, inside, ~inside)
+    return explained > 0 and log_ratio(sizes, inside, ~inside) - explained < math.log(_LEAST_RATIO)
 
 
 def _confirmed(study: Study, spot: Spot) -> Observation | None:
@@ -122,11 +138,16 @@ def _confirmed(study: Study, spot: Spot) -> Observation | None:
 
 
 def _described(condition: Condition) -> str:
+    column = condition.column
     match condition:
         case Values(_, (value,)):
             text = f" is {quoted(value) if value else 'blank'}"
-        case NumberRange(_, low, None) if low is not None:
-            text = f" is {words.number(low, 12)} or more"
+        case NumberRange(_, low, high) if (low, high) != (None, None):
+            first, last = ("" if end is None else value_text(column, end) for end in (low, high))
+            if first and last:
+                text = f" is {first}" if low == high else f" is from {first} to {last}"
+            else:
+                text = f" is {first} or more" if first else f" is {last} or less"
         case _:
-            text = str(condition).removeprefix(condition.column)
-    return quoted(condition.column) + text
+            text = str(condition).removeprefix(column)
+    return quoted(column) + text

@@ -70,10 +70,9 @@ def head_to_head(results: Results, a: int, b: int, progress: Progress = no_progr
 
 def _entries(study: Study) -> tuple[Entry, ...]:
     entries = [Entry(model.name, index, model.score) for index, model in enumerate(study.models)]
-    mean = study.results.score.sums.actual_mean
-    entries.append(
-        Entry(study.average.name, None, study.average.score, f"Predicts {study.amount(mean)} for every row.")
-    )
+    mean, weight = study.results.score.sums.actual_mean, study.results.score.sums.weight
+    note = f"Predicts {study.amount(mean)} for every row." if weight and math.isfinite(mean) else ""
+    entries.append(Entry(study.average.name, None, study.average.score, note))
     if study.previous:
         entries.append(
             Entry(study.previous.name, None, study.previous.score, _previous_note(study, study.previous))

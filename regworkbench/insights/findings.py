@@ -45,7 +45,7 @@ CHECKS = (
     Check("baseline", check_fit.baseline, 5, _WRONG_INPUT),
     Check("weak_spot", check_weak_spot.weak_spot, 16, _WRONG_INPUT),
     Check("curve", check_patterns.curve, 15, _WRONG_INPUT),
-    Check("growing_errors", check_patterns.growing_errors, 15, (*_WRONG_INPUT, "curve")),
+    Check("growing_errors", check_patterns.growing_errors, 15, _WRONG_INPUT),
     Check("excel_r2", check_fit.excel_r2, 3, _WRONG_COLUMN, warning=False),
 )
 """Mistakes in the file come before faults of the model, as they make every other figure wrong."""

@@ -11,11 +11,12 @@ from regworkbench import words
 from regworkbench.analysis.filters import BLANK, Condition
 from regworkbench.analysis.metrics import BIAS, MAE, MSE, R2, RMSE, WAPE, Metric
 from regworkbench.analysis.results import Results
-from regworkbench.analysis.score import Score, Undefined
+from regworkbench.analysis.score import Score
 from regworkbench.analysis.sums import Sums
 from regworkbench.arrays import Floats, Integers
 from regworkbench.insights.partitions import MOST_GROUPS, Partition, name_words, partition, too_many_groups
 from regworkbench.insights.passes import blocks, used_rows
+from regworkbench.insights.study import figure_of
 from regworkbench.progress import Progress, no_progress, part_of
 
 GROUP_METRICS = (MSE, MAE, RMSE, R2, BIAS, WAPE)
@@ -54,8 +55,7 @@ def group_by(results: Results, column: str, progress: Progress = no_progress) ->
     values = {}
     for done, metric in enumerate(GROUP_METRICS):
         progress(0.9 + 0.1 * done / len(GROUP_METRICS))
-        figures = map(metric.of, scores)
-        values[metric.key] = np.array([np.nan if isinstance(each, Undefined) else each for each in figures])
+        values[metric.key] = np.array([figure_of(metric, score) for score in scores])
     labels = [groups.label(code) for code in codes]
     return Groups(
         column,

@@ -16,11 +16,12 @@ from regworkbench.insights.study import Study
 from regworkbench.insights.uncertainty import Uncertainty, uncertainty
 from regworkbench.progress import Progress, no_progress
 
-_CHANCE = 0.05
+_MISSES_BELOW, _MISSES_ABOVE = 0.032, 0.025
+"""Before the allowance, which brings their sum to about 5%."""
 _FEWEST_PERIODS = 8
 # A sample usually lacks the rare large errors that raise the long-run mean, so the upper end gets an
 # allowance. These sizes are set by tests/insights/simulate.py.
-_ABSOLUTE_ALLOWANCE, _SQUARED_ALLOWANCE = 10, 30
+_ABSOLUTE_ALLOWANCE, _SQUARED_ALLOWANCE = 9, 28
 _LOWER_END_PULL = 0.3
 
 
@@ -59,29 +60,28 @@ def _interval(
 def _mae(study: Study, value: float) -> Interval:
     losses = study.model.losses()
     spread = _of_ratio(study, losses.absolute, losses.weight)
-    reach = _reach(spread)
-    return Interval(value / reach, value * (reach + _allowance(study, spread, _ABSOLUTE_ALLOWANCE)))
+    down, up = _reach(spread)
+    return Interval(value / down, value * (up + _allowance(study, spread, _ABSOLUTE_ALLOWANCE)))
 
 
 def _rmse(study: Study, value: float) -> Interval:
     losses = study.model.losses()
     spread = _of_ratio(study, losses.squared, losses.weight)
-    reach = _reach(spread)
-    down, up = (
-        reach ** (1 - _LOWER_END_PULL * _lean(spread)),
-        reach + _allowance(study, spread, _SQUARED_ALLOWANCE),
-    )
+    down, up = _reach(spread)
+    down **= 1 - _LOWER_END_PULL * _lean(spread)
+    up += _allowance(study, spread, _SQUARED_ALLOWANCE)
     return Interval(value / math.sqrt(down), value * math.sqrt(up))
 
 
 def _r2(study: Study, value: float) -> Interval:
     losses = study.model.losses()
-    reach = _reach(_of_ratio(study, losses.squared, study.average.losses().squared))
-    allowance = _allowance(study, _of_ratio(study, losses.squared, losses.weight), _SQUARED_ALLOWANCE)
-    return Interval(min(1 - (1 - value) * (reach + allowance), value), max(1 - (1 - value) / reach, value))
+    down, up = _reach(_of_ratio(study, losses.squared, study.average.losses().squared))
+    up += _allowance(study, _of_ratio(study, losses.squared, losses.weight), _SQUARED_ALLOWANCE)
+    return Interval(min(1 - (1 - value) * up, value), max(1 - (1 - value) / down, value))
 
 
 _METHODS = ((MAE, 20, _mae), (RMSE, 50, _rmse), (R2, 50, _r2))
+"""With the fewest rows at which each holds its coverage."""
 
 
 def _of_ratio(study: Study, above: Floats, below: Floats) -> Uncertainty:
@@ -89,8 +89,10 @@ def _of_ratio(study: Study, above: Floats, below: Floats) -> Uncertainty:
     return uncertainty(above / above.sum() - below / below.sum(), study.alike_in_size(study.model))
 
 
-def _reach(spread: Uncertainty) -> float:
-    return float(np.exp(spread.margin(_CHANCE)))
+def _reach(spread: Uncertainty) -> tuple[float, float]:
+    """The factors by which the long-run error could be smaller, and larger."""
+    down, up = np.exp([spread.margin(2 * _MISSES_BELOW), spread.margin(2 * _MISSES_ABOVE)]).tolist()
+    return down, up
 
 
 def _lean(spread: Uncertainty) -> float:
@@ -100,7 +102,7 @@ def _lean(spread: Uncertainty) -> float:
 def _allowance(study: Study, spread: Uncertainty, size: float) -> float:
     """For large errors not yet seen. It grows with the tails, and fades as rows are added."""
     sums = study.results.score.sums
-    unevenness = (sums.squared_error / sums.absolute_error) * (
-        sums.weight / sums.absolute_error
-    )  # MSE ÷ MAE²
-    return size * spread.standard_error * _lean(spread) * min(max(unevenness - 1.2, 0), 0.4)
+    # MSE ÷ MAE², which is 1.57 for normal errors.
+    unevenness = (sums.squared_error / sums.absolute_error) * (sums.weight / sums.absolute_error)
+    fading = math.pow(200 / max(study.effective_rows, 50), 0.12)
+    return size * fading * spread.standard_error * _lean(spread) * min(max(unevenness - 1.2, 0), 0.4)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -56,14 +57,21 @@ def partition(results: Results, column: str, progress: Progress) -> Partition:
     )
 
 
-def name_words(column: str) -> set[str]:
+@lru_cache(maxsize=64)
+def name_words(column: str) -> frozenset[str]:
     """Such as {"store", "id"} for "StoreID"."""
-    return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", column)}
+    return frozenset(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", column))
 
 
 def are_codes(column: str, values: Floats) -> bool:
     """Whole numbers that name things, so that bands of them would mean nothing."""
     return bool(name_words(column) & _CODE_WORDS and (np.isnan(values) | (values == np.rint(values))).all())
+
+
+def value_text(column: str, value: float) -> str:
+    """In full, and without a thousands mark in a year or a code."""
+    is_code = abs(value) < 1e16 and value % 1 == 0 and name_words(column) & _CODE_WORDS
+    return f"{value:z.0f}" if is_code else words.number(value, 15)
 
 
 def too_many_groups(column: str) -> UserError:
@@ -97,10 +105,10 @@ def _distinct(results: Results, values: Floats, known: Floats, limit: int, progr
 
 
 def _separate_numbers(table: Table, column: str, distinct: Floats) -> Partition:
-    values, is_code = table.numbers(column), are_codes(column, distinct)
+    values = table.numbers(column)
 
     def label(code: int) -> str:
-        return f"{distinct[code]:z.0f}" if is_code else words.number(distinct[code], 15)
+        return value_text(column, float(distinct[code]))
 
     def condition(code: int) -> Condition:
         return NumberRange(column, float(distinct[code]), float(distinct[code]))
@@ -173,8 +181,9 @@ def _by_month(results: Results, column: str, progress: Progress) -> Partition:
     code_of_day, starts = (spans - spans[0]).astype(np.int32), np.arange(spans[0], spans[-1] + 2)
 
     def codes(rows: Selection) -> Integers:
-        places: Integers = dates[rows].view(np.int64) // _DAY - first.astype(np.int64)
-        return code_of_day.take(places, mode="clip")
+        offsets = dates[rows].view(np.int64) // _DAY - first.astype(np.int64)
+        found: Integers = code_of_day.take(offsets, mode="clip")
+        return found
 
     def condition(code: int) -> Condition:
         start, after = starts[code : code + 2].astype("datetime64[D]")

@@ -1,15 +1,17 @@
 """A fixed draw of rows in which to search for patterns. What is then shown comes from all rows."""
 
-import math
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Dates, Floats, Integers, Mask, Rows
 from regworkbench.insights.memory import remembered
+from regworkbench.insights.robust import size_scores
 from regworkbench.tables import Ambiguous, Table
+from regworkbench.tables.column import Column
 from regworkbench.tables.numbering import Numbering
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 2_000, 50_000, 4_000_000
@@ -107,48 +109,30 @@ def _draw(eligible: Mask, size: int) -> Rows:
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), size, replace=False))]
 
 
+class _Extracted(Mapping[str, Column]):
+    """Takes the rows from each column when it is first needed, so that a search can be cancelled."""
+
+    def __init__(self, columns: Mapping[str, Column], rows: Rows) -> None:
+        self._columns = columns
+        self._take = cache(lambda name: columns[name].take(rows))
+
+    def __getitem__(self, name: str) -> Column:
+        return self._take(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
 def _extract(table: Table, rows: Rows) -> Table:
     """Those rows as a table of their own, so that a search parses no column in full."""
     return replace(
         table,
-        columns={name: table.columns[name].take(rows) for name in table.names},
+        columns=_Extracted(table.columns, rows),
         numbering=Numbering.counting_from(1, len(rows)),
         total_rows=rows[:0],
         malformed={},
         samples=None,
     )
-
-
-def ranked(values: Floats, scores: Floats) -> Floats:
-    """Gives the smallest value the first score, and so on. Equal values share their mean score."""
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    shared: Floats = np.add.reduceat(scores, np.cumsum(counts) - counts) / counts
-    return shared[inverse]
-
-
-def size_scores(errors: Floats) -> Floats:
-    """Exponential (Savage) rank scores of the errors' sizes: a mean of 1, whatever their tails."""
-    # Single precision makes 0.3 − 0.2 and 0.2 − 0.1 the same error.
-    fraction, exponent = np.frexp(np.abs(errors))
-    sizes = np.ldexp(fraction.astype(np.float32).astype(float), exponent)
-    return ranked(sizes, np.cumsum(1 / np.arange(len(errors), 0, -1)))
-
-
-def correlation(first: Floats, second: Floats) -> float:
-    """Zero where it is not defined."""
-    first, second = first - first.mean(), second - second.mean()
-    value = float(first @ second / np.sqrt(first @ first) / np.sqrt(second @ second))
-    return value if math.isfinite(value) else 0
-
-
-def rank_correlation(first: Floats, second: Floats) -> float:
-    ranks = np.arange(len(first), dtype=float)
-    return correlation(ranked(first, ranks), ranked(second, ranks))
-
-
-def tamed(values: Floats) -> Floats:
-    """With wild values pulled in, so that no single row makes or hides a pattern."""
-    ordered, edge = np.sort(values), max(1, len(values) // 20) if len(values) > 4 else 0
-    low, high = ordered[edge], ordered[-1 - edge]
-    result: Floats = np.clip(values, low - (high - low) / 2, high + (high - low) / 2)
-    return result

@@ -154,7 +154,11 @@ def quoted(name: str) -> str:
     return f"“{words.shortened(name, 60)}”"
 
 
-def average_error(score: Score) -> float:
-    """MAE; NaN, which fails every comparison, where it is not defined."""
-    value = MAE.of(score)
+def figure_of(metric: Metric, score: Score) -> float:
+    """NaN, which fails every comparison, where it is not defined."""
+    value = metric.of(score)
     return np.nan if isinstance(value, Undefined) else value
+
+
+def average_error(score: Score) -> float:
+    return figure_of(MAE, score)

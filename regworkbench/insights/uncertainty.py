@@ -69,7 +69,8 @@ def persistence(values: Floats) -> float:
 
 
 def neighbours_are_alike(values: Floats) -> bool:
-    return persistence(values) * math.sqrt(len(values)) > 2
+    """A low bar: allowing for correlation that is not there costs little, and missing it costs much."""
+    return persistence(values) * math.sqrt(len(values)) > 1.3
 
 
 def _serial_variance(centred: Floats, least_alike: float) -> tuple[float, int]:

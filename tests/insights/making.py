@@ -1,0 +1,23 @@
+"""Results from columns written out in a test."""
+
+import numpy as np
+
+from regworkbench.analysis.choices import Analysis, Model
+from regworkbench.analysis.results import evaluate
+from regworkbench.tables import table_from
+
+
+def results_of(columns, models=("predicted",), excluded=(), **choices):
+    analysis = Analysis("actual", tuple(map(Model, models)), **choices)
+    return evaluate(table_from(columns), analysis.excluding(excluded) if len(excluded) else analysis)
+
+
+def days(count):
+    return np.datetime64("2021-03-01") + np.arange(count)
+
+
+def sound_model(rows=200, seed=0):
+    """Values near 500 that are predicted to within about 10."""
+    random = np.random.default_rng(seed)
+    predicted = random.normal(500, 60, rows)
+    return {"actual": predicted + random.normal(0, 10, rows), "predicted": predicted}
