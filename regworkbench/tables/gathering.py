@@ -31,7 +31,8 @@ class Gathered:
         self._samples: list[Any] = []
         self._sampled: list[Rows] = []
         self._blank_numbers: list[Integers] = [np.zeros(0, np.int64)]
-        self._tail = arrow.text_table([], layout.width)
+        self._last_blocks: list[Block] = []
+        self._tail: list[list[str]] = []
         self._rows_seen = self._bytes_kept = 0
         self.row_count = 0
         self.malformed: dict[int, str] = {}
@@ -56,6 +57,11 @@ class Gathered:
     def _add(self, block: Block) -> None:
         first_number, count = self._rows_seen + 1, len(block.cells)
         self._rows_seen += count
+        if block.whole_rows and not self.unused and first_number >= self._layout.first_row:
+            self._keep(block)
+            return
+        if block.whole_rows:
+            block = Block(block.rows(np.arange(count)))
         above = min(count, max(0, self._layout.first_row - first_number))
         blank = arrow.blank_rows((block.cells.column(at) for at in range(self._layout.width)), count)
         blank = blank[(blank >= above) & ~np.isin(blank, list(block.malformed))]
@@ -66,24 +72,29 @@ class Gathered:
         cells = block.cells.slice(above)
         if len(blank):
             cells = cells.take(arrow.from_numpy(np.delete(np.arange(count - above), blank - above)))
-        self._keep(cells)
-
-    def _keep(self, cells: Any) -> None:
-        start, self.row_count = self.row_count, self.row_count + len(cells)
         self.unused = {at for at in self.unused if arrow.is_blank(cells.column(at)).all()}
-        tail = cells if len(cells) >= TAIL_ROWS else pa.concat_tables([self._tail, cells])
-        self._tail = tail.slice(max(0, len(tail) - TAIL_ROWS))
+        if len(cells):
+            self._keep(Block(cells))
+
+    def _keep(self, block: Block) -> None:
+        cells = block.cells
+        start, self.row_count = self.row_count, self.row_count + len(cells)
+        self._last_blocks = [block] if len(cells) >= TAIL_ROWS else [*self._last_blocks[-TAIL_ROWS:], block]
         if self._kept is not None:
             rows = sample_rows(self.row_count, self._layout.width)
-            self._sampled.append(rows := rows[rows >= start])
-            if len(rows):
-                self._samples.append(cells.take(arrow.from_numpy(rows - start)))
-            cells = cells.select(self._kept)
+            if len(rows := rows[rows >= start]):
+                self._sampled.append(rows)
+                self._samples.append(block.rows(rows - start))
+            cells = cells.select([str(at) for at in self._kept])
         self._parts.append(cells)
         self._bytes_kept += cells.get_total_buffer_size()
 
+    def _last_rows(self) -> list[list[str]]:
+        ends = (block.rows(np.arange(len(block.cells))[-TAIL_ROWS:]) for block in self._last_blocks)
+        return [row for end in ends for row in arrow.rows_of(end)][-TAIL_ROWS:]
+
     def _drop_footnotes(self) -> None:
-        tail = arrow.rows_of(self._tail)
+        tail = self._tail = self._last_rows()
         numbers = self.numbering().numbers(np.arange(self.row_count - len(tail), self.row_count)).tolist()
         if count := count_footnotes(tail, numbers, self._layout):
             text = words.shortened(" ".join(tail[-count]), 60)
@@ -91,16 +102,14 @@ class Gathered:
                 f"Left out: {words.counted(count, 'line')} of text from row {numbers[-count]} on (“{text}”).",
             )
             self.row_count -= count
-            self._tail = self._tail.slice(0, len(tail) - count)
+            self._tail = tail[:-count]
             self.malformed = {row: text for row, text in self.malformed.items() if row < self.row_count}
 
     def numbering(self) -> Numbering:
         return Numbering.skipping(self._layout.first_row, self.row_count, np.concatenate(self._blank_numbers))
 
     def tail(self) -> list[list[str]]:
-        return arrow.rows_of(
-            self._tail.select([at for at in range(self._layout.width) if at not in self.unused])
-        )
+        return [[cell for at, cell in enumerate(row) if at not in self.unused] for row in self._tail]
 
     def columns(self, dialect: Dialect) -> dict[int, Column]:
         """The kept columns, by position."""

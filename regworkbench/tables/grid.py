@@ -1,9 +1,11 @@
 """Rows and columns of text as a spreadsheet would show them, before any header is known."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from regworkbench.arrays import Rows
+from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.options import ReadOptions
@@ -20,6 +22,11 @@ class Block:
     """An Arrow table of text."""
     malformed: Mapping[int, str] = field(default_factory=dict)
     """The text of each row that does not fit, by position in the block."""
+    whole_rows: Callable[[Rows], Any] | None = None
+    """Where `cells` has only some of the columns, this gives all of them for a few rows."""
+
+    def rows(self, rows: Rows) -> Any:
+        return self.whole_rows(rows) if self.whole_rows else self.cells.take(arrow.from_numpy(rows))
 
 
 class Grid(Protocol):

@@ -57,7 +57,7 @@ def sample_rows(row_count: int, column_count: int) -> Rows:
     Rows sampled from a longer table are, as far as they go, among those sampled from its beginning.
     So a reader can collect the sample before it knows how long the file is.
     """
-    stride, most = 1, 300 if column_count < 200 else 48
+    stride, most = 1, 150 if column_count < 200 else 48
     while row_count > stride * most:
         stride *= 3
     return np.union1d(np.arange(min(row_count, _SAMPLE_HEAD)), np.arange(0, row_count, stride))

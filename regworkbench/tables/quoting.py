@@ -24,7 +24,8 @@ def row_blocks(chunks: Iterable[bytes], delimiter: bytes | None) -> Iterator[byt
             rest += chunk
             limits.check_row(len(rest))
             continue
-        block, unfinished = _tidied(b"".join((rest, memoryview(chunk)[:end])), delimiter, is_last=False)
+        lines = b"".join((rest, memoryview(chunk)[:end])) if rest else chunk[:end]
+        block, unfinished = _tidied(lines, delimiter, is_last=False)
         rest = unfinished + chunk[end:]
         limits.check_row(len(rest))
         if block:

@@ -55,7 +55,9 @@ def _read(source: Path | str, asked: ReadOptions, progress: Progress, only: Only
         if only is not None and isinstance(grid, TextGrid) and grid.share_read < 1:
             first = next(blocks)
             blocks = chain([first], blocks)
-            kept = _kept(only, layout, lambda: first_rows_table(source, grid, layout, asked, first))
+            kept = grid.kept = _kept(
+                only, layout, lambda: first_rows_table(source, grid, layout, asked, first)
+            )
         gathered = Gathered(grid, layout, kept).read(blocks, part_of(progress, 0, 0.98))
         _refuse_misfit(gathered, layout)
         table = _table(source, grid, layout, asked, gathered)
@@ -82,10 +84,10 @@ def finished(table: Table, tail: list[list[str]]) -> Table:
     )
 
 
-def _kept(only: Only, layout: Layout, first_rows: Callable[[], Table]) -> Collection[int]:
+def _kept(only: Only, layout: Layout, first_rows: Callable[[], Table]) -> list[int]:
     names = unique_names(layout.header)
     found = (find_column(names, wanted) for wanted in (only(first_rows()) if callable(only) else only))
-    return {names.index(name) for name in found if name} or {0}
+    return sorted({names.index(name) for name in found if name}) or [0]
 
 
 def _dialect(options: ReadOptions) -> Dialect:

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from regworkbench.errors import UserError
 from regworkbench.tables import limits
 
-CHUNK_BYTES = 2 << 20
+CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 100_000
 
@@ -29,6 +29,13 @@ class _Watched:
         if self.digest:
             self.digest.update(data)
         return data
+
+    def size_of_lines(self, least: int) -> int:
+        """How much to read so as to stop at a line end, which saves copying the block later."""
+        self._file.seek(self.position + least)
+        size = least + len(self._file.readline(least // 16))
+        self._file.seek(self.position)
+        return size
 
     def seek(self, offset: int) -> int:
         return self._file.seek(offset)
@@ -66,7 +73,9 @@ class TextStream:
         source = gzip.GzipFile(fileobj=self._file, mode="rb") if self._is_packed else self._file
         size = 0
         try:
-            while chunk := source.read(self.chunk_bytes):
+            while chunk := source.read(
+                self.chunk_bytes if self._is_packed else self._file.size_of_lines(self.chunk_bytes)
+            ):
                 limits.check_size(size := size + len(chunk))
                 yield chunk
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
