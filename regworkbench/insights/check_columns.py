@@ -1,5 +1,7 @@
 """Checks that the column chosen as the prediction is one."""
 
+import math
+
 import numpy as np
 
 from regworkbench import words
@@ -62,7 +64,7 @@ def error_column(study: Study, _found: Found) -> Observation | None:
     named = (name_words(analysis.model.column) - name_words(analysis.actual)) & _ERROR_WORDS
     if named and not name_words(analysis.actual) & _ERROR_WORDS:
         return Observation(f"{opening}, going by its name and by how poorly it matches.", evidence)
-    if _is_nameless_error(study.sample):
+    if math.isfinite(sums.actual_mean) and _is_nameless_error(study.sample):
         return Observation(
             f"{opening}: its values scatter around zero, while the actual values average "
             f"{study.amount(sums.actual_mean)}.",

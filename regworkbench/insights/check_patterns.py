@@ -7,7 +7,7 @@ from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.check_fit import CHANCE
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.partitions import roundest_between
-from regworkbench.insights.robust import correlation, ranked, size_scores, tamed
+from regworkbench.insights.robust import correlation, ranked, size_ratio, size_scores, tamed
 from regworkbench.insights.study import Study, average_error, figure_of
 
 LAX_CHANCE = 0.05
@@ -24,8 +24,10 @@ def growing_errors(study: Study, found: Found) -> Observation | None:
     spot = found["weak_spot"].evidence.rows if "weak_spot" in found else None
     if spot is not None and not grows(study, ~np.isin(sample.rows, spot), LAX_CHANCE):
         return None
+    low, high = _cuts(seen := np.abs(sample.predicted), 1 / 3)
+    if not size_ratio(sample.errors, seen >= high, seen < low) > _LEAST_GROWTH:
+        return None
     sizes = np.abs(study.results.predicted)
-    low, high = _cuts(np.abs(sample.predicted), 1 / 3)
     small, large = (average_error(study.score_where(where)) for where in (sizes < low, sizes >= high))
     if not large > _LEAST_GROWTH * small:
         return None
@@ -46,7 +48,12 @@ def grows(study: Study, among: Mask, chance: float = CHANCE) -> bool:
     if count < 10:
         return False
     ranks = ranked(np.abs(sample.predicted[among]), np.linspace(-1, 1, count))
-    sizes = (sample.sizes if among.all() else size_scores(sample.errors[among])) - 1
+    if correlation(ranks, sample.sizes[among]) < 0.1:
+        return False
+    # Predictions that are all a tenth too high also miss large values by more, but that is bias.
+    line, errors = _standardised(tamed(sample.predicted[among])), sample.errors[among]
+    usual = tamed(errors)
+    sizes = size_scores(errors - usual.mean() - (usual * line).mean() * line) - 1
     return correlation(ranks, sizes) > 0.1 and _is_related(study, among, ranks, sizes, chance)
 
 

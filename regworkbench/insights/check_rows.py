@@ -1,4 +1,4 @@
-"""Checks for single rows that distort every figure."""
+"""The check for a few rows that make most of the error."""
 
 import numpy as np
 
@@ -13,61 +13,6 @@ from regworkbench.insights.study import Study
 
 _MOST_DOMINANT_ROWS = 1_000
 _ROWS_NAMED = 5
-
-
-def total_row(study: Study, _found: Found) -> Observation | None:
-    results = study.results
-    largest, first, last = _candidates(study)
-    for row in dict.fromkeys((largest, last, first)):
-        others = _others_total(results, results.basis.actual, row)
-        actual_gap = _gap(results.basis.actual[row], others)
-        if actual_gap > 0.05:
-            continue
-        predicted_gap = _gap(results.predicted[row], _others_total(results, results.predicted, row))
-        if _is_total(results, row == largest, row in (first, last), actual_gap, predicted_gap):
-            nearest = min(others, key=lambda total: abs(total - results.basis.actual[row]))
-            return Observation(
-                f"{_named(results, np.array([row]))} looks like a total: its actual value is "
-                f"{study.amount(results.basis.actual[row])}, and the other rows add up to "
-                f"{study.amount(nearest)}. If it is one, exclude it.",
-                Evidence("fit", rows=np.array([row])),
-            )
-    return None
-
-
-def _is_total(
-    results: Results, is_largest: bool, at_end: bool, actual_gap: float, predicted_gap: float
-) -> bool:
-    """The likelier a match is by chance, the closer it has to be."""
-    if not is_largest or results.counts.used < 8:
-        return at_end and max(actual_gap, predicted_gap) <= (0.01 if is_largest else 0.001)
-    return actual_gap <= 0.01 or at_end or predicted_gap <= 0.05
-
-
-def _candidates(study: Study) -> tuple[int, int, int]:
-    """The used row with the largest actual value, the first and the last."""
-    peaks, ends = [], []
-    for block in blocks(study.results, study.tick):
-        rows = positions(block.rows)
-        peaks.append(rows[np.abs(block.actual).argmax()])
-        ends += [rows[0], rows[-1]]
-    return int(peaks[np.abs(study.results.basis.actual[peaks]).argmax()]), int(ends[0]), int(ends[-1])
-
-
-def _others_total(results: Results, values: Floats, row: int) -> list[float]:
-    """Over the used rows, and over the whole file: a total knows nothing of what is left out."""
-    sums = results.score.sums
-    if results.basis.weights is None and results.counts.used == results.counts.total:
-        mean = sums.actual_mean if values is results.basis.actual else sums.predicted_mean
-        return [mean * sums.rows - values[row]]
-    in_file = ~np.isnan(values)
-    in_file[results.table.total_rows] = False
-    return [float(values.sum(where=where) - values[row]) for where in (results.used(), in_file)]
-
-
-def _gap(value: float, totals: list[float]) -> float:
-    gaps = np.abs(np.array(totals) / value - 1)
-    return float(gaps.min(where=np.isfinite(gaps), initial=np.inf))
 
 
 def dominant_rows(study: Study, found: Found) -> Observation | None:
@@ -93,7 +38,8 @@ def dominant_rows(study: Study, found: Found) -> Observation | None:
     else:
         return None
     rows = np.sort(rows[:count])
-    if "total_row" in found and np.array_equal(found["total_row"].evidence.rows, rows):  # type: ignore[arg-type]
+    totals = found["total_row"].evidence.rows if "total_row" in found else None
+    if totals is not None and np.isin(rows, totals).all():
         return None
     return Observation(
         _dominant_text(study, rows, float(shares[count - 1])), Evidence("residuals", rows=rows)
@@ -119,7 +65,8 @@ def _largest_squares(study: Study, count: int) -> tuple[Rows, Floats, float]:
 
 def _dominant_text(study: Study, rows: Rows, share: float) -> str:
     results, one = study.results, len(rows) == 1
-    text = f"{_named(results, rows)} {'makes' if one else 'make'} {words.percent(share)} of the squared error"
+    verb = "makes" if one else "make"
+    text = f"{rows_named(results, rows)} {verb} {words.percent(share)} of the squared error"
     after = evaluate(results.table, results.analysis.excluding(rows), results, study.tick).score
     if not isinstance(RMSE.of(after), Undefined):
         text += f": without {'it' if one else 'them'}, RMSE would be {study.figure(RMSE, after)}"
@@ -128,7 +75,7 @@ def _dominant_text(study: Study, rows: Rows, share: float) -> str:
     return f"{text}. Check {'it' if one else 'them'} for typing errors or unusual events."
 
 
-def _named(results: Results, rows: Rows) -> str:
+def rows_named(results: Results, rows: Rows) -> str:
     if len(rows) > _ROWS_NAMED:
         return f"Just {words.count(len(rows))} of the {words.counted(results.counts.used, 'row')}"
     numbers = [str(number) for number in results.table.row_numbers(rows).tolist()]

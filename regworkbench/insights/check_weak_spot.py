@@ -10,26 +10,26 @@ from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.check_patterns import LAX_CHANCE, grows
 from regworkbench.insights.evidence import Evidence, Found, Observation
 from regworkbench.insights.partitions import value_text
-from regworkbench.insights.robust import rank_correlation, tamed
+from regworkbench.insights.robust import rank_correlation, size_ratio
 from regworkbench.insights.sample import Sample
 from regworkbench.insights.spots import Spot, worst_spot
 from regworkbench.insights.study import Study, average_error, quoted
 from regworkbench.insights.uncertainty import persistence
 from regworkbench.tables import Ambiguous
 
-_CHANCE = 0.03
+_CHANCE = 0.02
 """For the whole search."""
-_LEAST_RATIO = 1.5
+_LEAST_RATIO, _STARK_RATIO = 1.5, 3.5
 _SPOTS_EXAMINED = 25
 
 
-def weak_spot(study: Study, _found: Found) -> Observation | None:
+def weak_spot(study: Study, found: Found) -> Observation | None:
     sample, analysis = study.sample, study.results.analysis
     if not sample.errors.any():
         return None
     # Picking rows by their actual value picks their errors too, and proves nothing.
     passed_over = {analysis.actual, *analysis.predicted, analysis.lower_column, analysis.upper_column}
-    if not grows(study, np.ones(len(sample), bool)):
+    if "total_row" not in found and not grows(study, np.ones(len(sample), bool)):
         passed_over.remove(analysis.model.column)
     spots = []
     for column in study.results.table.names:
@@ -39,17 +39,25 @@ def weak_spot(study: Study, _found: Found) -> Observation | None:
     # The allowance is for the number of columns, and then for the candidates within each.
     for spot in sorted(spots, key=lambda each: math.log(each.tries) - each.strength)[:_SPOTS_EXAMINED]:
         study.tick()
-        inside, chance = spot.inside(), _CHANCE / len(spots) / spot.tries
-        if (
-            _chance_of(sample, inside, 1) > chance
-            or _chance_of(sample, inside, _inflation(study, inside)) > chance
-        ):
-            continue
-        if not (_gives_away_errors(sample, spot.column) or _only_larger_values(study, inside)) and (
-            seen := _confirmed(study, spot)
-        ):
+        if _stands_out(study, spot, _CHANCE / len(spots) / spot.tries) and (seen := _confirmed(study, spot)):
             return seen
     return None
+
+
+def _stands_out(study: Study, spot: Spot, chance: float) -> bool:
+    sample, inside = study.sample, spot.inside()
+    if _chance_of(sample, inside, 1) > chance:
+        return False
+    ratio = size_ratio(sample.errors, inside, ~inside)
+    # Noise in a prediction makes its extreme values miss by more, so its own ranges need more.
+    if ratio < (_STARK_RATIO if spot.column == study.results.analysis.model.column else _LEAST_RATIO):
+        return False
+    inflation = max(
+        _measured_inflation(study, inside), 1 if ratio > _STARK_RATIO else _implied_inflation(study, inside)
+    )
+    if _chance_of(sample, inside, inflation) > chance:
+        return False
+    return not _gives_away_errors(sample, spot.column) and not _only_larger_values(study, inside)
 
 
 def _chance_of(sample: Sample, inside: Mask, inflation: float) -> float:
@@ -60,19 +68,21 @@ def _chance_of(sample: Sample, inside: Mask, inflation: float) -> float:
     return float(betainc((len(sample) - count) / inflation, count / inflation, max(1 - share, 0)))
 
 
-def _inflation(study: Study, inside: Mask) -> float:
+def _measured_inflation(study: Study, inside: Mask) -> float:
     """By how much rows that are close in time, and alike, overstate the evidence."""
-    sample, periods = study.sample, study.periods
+    sample = study.sample
     sizes = sample.sizes - np.where(inside, sample.sizes[inside].mean(), sample.sizes[~inside].mean())
-    membership = inside - inside.mean()
-    parts = sizes * membership
-    if not (squares := float(parts @ parts)) or periods.order == "none":
+    parts = sizes * (inside - inside.mean())
+    if not (squares := float(parts @ parts)) or study.periods.order == "none":
         return 1
-    measured = study.uncertainty_of_sum(sample.rows, parts).standard_error ** 2 / squares
-    # Picking the worst stretch hides some of its correlation, so what the signed errors imply is a floor.
-    in_size = min(study.alike_in_size(study.model) or 0, 0.8)
-    alike = in_size * min(max(persistence(periods.totals(sample.rows, membership)), 0), 1)
-    return max(measured, (1 + alike) / (1 - alike))
+    return study.uncertainty_of_sum(sample.rows, parts).standard_error ** 2 / squares
+
+
+def _implied_inflation(study: Study, inside: Mask) -> float:
+    """The same, going by the signed errors: picking the worst stretch hides some of its correlation."""
+    together = persistence(study.periods.totals(study.sample.rows, inside - inside.mean()))
+    alike = min(study.alike_in_size(study.model) or 0, 0.8) * min(max(together, 0), 1)
+    return (1 + alike) / (1 - alike)
 
 
 def _gives_away_errors(sample: Sample, column: str) -> bool:
@@ -99,17 +109,18 @@ def _gives_away_errors(sample: Sample, column: str) -> bool:
 def _only_larger_values(study: Study, inside: Mask) -> bool:
     """Whether these rows just have larger values, in a model whose errors grow with the value anyway."""
     sizes, values = np.abs(study.sample.errors), np.abs(study.sample.predicted)
-
-    def log_ratio(of: Floats, above: Mask, below: Mask) -> float:
-        return float(np.log(tamed(of[above]).mean() / tamed(of[below]).mean()))
+    membership = inside.astype(float)
+    is_proxy = rank_correlation(values, membership) > 0.5
+    if is_proxy and rank_correlation(values, sizes) > rank_correlation(membership, sizes):
+        return grows(study, np.ones(len(inside), bool))
 
     large = ~inside & (values > np.median(values[~inside]))
     if not large.any() or not grows(study, ~inside, LAX_CHANCE):
         return False
     small = ~inside & ~large
-    power = float(np.divide(log_ratio(sizes, large, small), log_ratio(values, large, small)))
-    explained = power * log_ratio(values, inside, ~inside)
-    return explained > 0 and log_ratio(sizes, inside, ~inside) - explained < math.log(_LEAST_RATIO)
+    power = np.log(size_ratio(sizes, large, small)) / np.log(size_ratio(values, large, small))
+    explained = size_ratio(values, inside, ~inside) ** power
+    return bool(explained > 1 and size_ratio(sizes, inside, ~inside) < _LEAST_RATIO * explained)
 
 
 def _confirmed(study: Study, spot: Spot) -> Observation | None:

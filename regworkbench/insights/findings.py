@@ -12,6 +12,7 @@ from regworkbench.insights import (
     check_patterns,
     check_rows,
     check_scale,
+    check_totals,
     check_weak_spot,
 )
 from regworkbench.insights.evidence import Evidence, Finding, Found, Observation
@@ -37,7 +38,7 @@ _WRONG_INPUT = (*_WRONG_COLUMN, "scale", "lag")
 CHECKS = (
     Check("copy_of_actual", check_columns.copy_of_actual, 3),
     Check("error_column", check_columns.error_column, 3, ("copy_of_actual",)),
-    Check("total_row", check_rows.total_row, 4),
+    Check("total_row", check_totals.total_row, 4),
     Check("scale", check_scale.scale, 4, _WRONG_COLUMN),
     Check("lag", check_fit.lag, 10, (*_WRONG_COLUMN, "scale")),
     Check("dominant_rows", check_rows.dominant_rows, 5, (*_WRONG_COLUMN, "scale")),

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regworkbench.analysis.results import Results
-from regworkbench.arrays import Dates, Floats, Integers, Mask, Rows
+from regworkbench.arrays import Dates, Floats, Integers, Rows
 from regworkbench.insights.memory import remembered
-from regworkbench.insights.passes import Selection, Source, positions
+from regworkbench.insights.passes import Selection, Source, positions, run_starts
 from regworkbench.insights.sample import Sample, drawn_rows
 from regworkbench.progress import Progress
 
@@ -51,12 +51,12 @@ def history_of(results: Results, date_column: str, progress: Progress) -> Histor
         kept = results.used()[rows]
         rows, steps, series = rows[kept], steps[kept], series[kept]
     progress(0.5)
-    starts, values = _starts(steps), results.basis.actual[rows]
+    starts, values = run_starts(steps), results.basis.actual[rows]
     index = np.cumsum(starts, dtype=np.int32) - 1
     averaged = bool(((values[1:] != values[:-1]) & ~starts[1:]).any())
     values = np.bincount(index, values) / np.bincount(index) if averaged else values[starts]
     progress(0.75)
-    index += np.cumsum(_starts(series), dtype=np.int32) + 2
+    index += np.cumsum(run_starts(series), dtype=np.int32) + 2
     spaced = np.full(int(index.max(initial=1)) + 2, np.nan)
     spaced[index[starts]] = values
     places = np.ones(results.table.row_count, np.int32)
@@ -85,7 +85,7 @@ def _order(results: Results, date_column: str, progress: Progress) -> _Order:
         order = np.argsort(keys)
         progress(0.4)
         rows, series, keys = rows[order], series[order], keys[order]
-    return _Order(rows, np.cumsum(_starts(keys), dtype=np.int32), series, columns)
+    return _Order(rows, np.cumsum(run_starts(keys), dtype=np.int32), series, columns)
 
 
 def _series_columns(sample: Sample, dates: Dates, progress: Progress) -> tuple[str, ...]:
@@ -95,7 +95,7 @@ def _series_columns(sample: Sample, dates: Dates, progress: Progress) -> tuple[s
 
     def identifies(codes: list[Integers]) -> bool:
         repeats = len(moments) - np.count_nonzero(
-            _starts(np.sort(_keys(_combined(codes, len(moments)), moments)))
+            run_starts(np.sort(_keys(_combined(codes, len(moments)), moments)))
         )
         return bool(repeats <= _REPEATS_OVERLOOKED * len(moments))
 
@@ -134,10 +134,3 @@ def _keys(series: Integers, dates: Dates) -> Integers:
     seconds = dates.view(np.int64) - dates.view(np.int64).min(initial=0)
     keys: Integers = series.astype(np.int64) * (int(seconds.max(initial=0)) + 1) + seconds
     return keys
-
-
-def _starts(values: Integers) -> Mask:
-    """Where each run of equal values begins."""
-    starts = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=starts[1:])
-    return starts

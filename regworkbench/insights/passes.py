@@ -8,7 +8,7 @@ import numpy as np
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Score, median
 from regworkbench.analysis.sums import merge, sum_rows
-from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.progress import Progress, no_progress
 
 Selection = Rows | slice
@@ -28,6 +28,13 @@ class Block(NamedTuple):
 
 def positions(rows: Selection) -> Rows:
     return np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
+
+
+def run_starts(values: Integers) -> Mask:
+    """Where each run of equal values begins."""
+    starts = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return starts
 
 
 def used_rows(results: Results, progress: Progress = no_progress) -> Iterator[Selection]:

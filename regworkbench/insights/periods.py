@@ -11,7 +11,7 @@ import numpy as np
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Dates, Floats, Integers, Rows
 from regworkbench.insights.memory import remembered
-from regworkbench.insights.passes import Source, blocks, positions, used_rows
+from regworkbench.insights.passes import Source, blocks, positions, run_starts, used_rows
 from regworkbench.insights.sample import drawn_rows
 from regworkbench.insights.uncertainty import neighbours_are_alike, persistence
 from regworkbench.progress import Progress
@@ -52,12 +52,18 @@ class Losses:
 def losses_of(results: Results, periods: Periods, predict: Source | None, progress: Progress) -> Losses:
     sums = np.zeros((4, periods.count))
     for block in blocks(results, progress, predict):
-        codes, errors = periods.codes[block.rows].astype(np.intp), block.actual - block.predicted
+        codes, errors = periods.codes[block.rows], block.actual - block.predicted
         weighted = block.weighted(errors)
-        for total, values in zip(
-            sums, (block.weights, weighted, np.abs(weighted), weighted * errors), strict=True
-        ):
-            total += np.bincount(codes, values, periods.count)
+        parts = [block.weights, weighted, np.abs(weighted), weighted * errors]
+        runs = np.flatnonzero(run_starts(codes))
+        if 10 * len(runs) < len(codes):  # adding up each run first is several times faster
+            sizes = np.diff(runs, append=len(codes)).astype(float)
+            codes, parts = (
+                codes[runs],
+                [sizes if part is None else np.add.reduceat(part, runs) for part in parts],
+            )
+        for total, part in zip(sums, parts, strict=True):
+            total += np.bincount(codes, part, periods.count)
     return Losses(*sums[:, sums[0] > 0])
 
 
@@ -98,7 +104,7 @@ def _by_row(results: Results, dates: Dates | None, distinct: Dates | None, progr
     starts, codes = _thinned(np.sort(places(drawn))), np.zeros(row_count, np.int16)
     for rows in used_rows(results, progress):
         codes[rows] = np.searchsorted(starts[1:], places(positions(rows)), "right")
-    if not any(is_sorted(values[drawn]) for values in (results.basis.actual, *results.basis.predicted)):
+    if not any(_is_sorted(values[drawn]) for values in (results.basis.actual, *results.basis.predicted)):
         return Periods(codes, len(starts), "rows")
     # Rows sorted by value resemble their neighbours for a reason that says nothing about time.
     eligible = results.basis.eligible
@@ -106,7 +112,7 @@ def _by_row(results: Results, dates: Dates | None, distinct: Dates | None, progr
     return Periods(codes, len(starts), "none")
 
 
-def is_sorted(values: Floats) -> bool:
+def _is_sorted(values: Floats) -> bool:
     """Rising or falling throughout, and not constant."""
     return bool((values[1:] >= values[:-1]).all() != (values[1:] <= values[:-1]).all())
 

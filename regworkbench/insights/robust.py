@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from regworkbench.arrays import Floats
+from regworkbench.arrays import Floats, Mask
 
 
 def ranked(values: Floats, scores: Floats) -> Floats:
@@ -40,3 +40,10 @@ def tamed(values: Floats) -> Floats:
     low, high = ordered[edge], ordered[-1 - edge]
     result: Floats = np.clip(values, low - (high - low) / 2, high + (high - low) / 2)
     return result
+
+
+def size_ratio(values: Floats, above: Mask, below: Mask) -> float:
+    """The usual size of some values, as a multiple of that of others."""
+    if not (above.any() and below.any()):
+        return math.nan
+    return float(tamed(np.abs(values[above])).mean() / tamed(np.abs(values[below])).mean())
