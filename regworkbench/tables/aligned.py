@@ -13,6 +13,8 @@ from regworkbench.tables.grid import Block
 from regworkbench.tables.layout import common_most
 
 _WORD = re.compile(r'"[^"]*"|[^ \t]+(?: \d\d?:\d\d[^ \t]*)?')
+"""A date keeps its time."""
+_BARE_WORD = re.compile(r'"[^"]*"|[^ \t]+')
 _PHRASE = re.compile(r'"[^"]*"|[^ \t]+(?: [^ \t]+)*')
 _COMMENT_SIGN = re.compile(r"^\s*#(?=\s)")
 
@@ -77,6 +79,8 @@ def find_alignment(head: list[str]) -> Alignment:
     body = [line for line in head if sum(bool(value_length([word])) for word in line.split()[:50]) >= 2]
     body = body or [line for line in head if line.strip()] or [""]
     first, second = sorted((_PHRASE, _WORD), key=lambda pattern: -_fit(pattern, body))
+    if _heads_times_apart(head, body[0], first):
+        first, second = _BARE_WORD, _PHRASE
     found = [list(first.finditer(line)) for line in body]
     width = max(1, common_most(map(len, found)))
     full = [cells for cells in found if len(cells) == width]
@@ -89,6 +93,17 @@ def find_alignment(head: list[str]) -> Alignment:
     )
     single_words = not any(" " in cell[0] for cells in full for cell in cells)
     return Alignment((first, second), width, spans if is_lined_up else (), single_words)
+
+
+def _heads_times_apart(head: list[str], row: str, pattern: re.Pattern[str]) -> bool:
+    """Whether a header such as "date time actual" gives the time a column of its own."""
+    above = [line for line in head[: head.index(row)] if line.strip()] if row else []
+    cells = len(_BARE_WORD.findall(row))
+    if not above or len(_WORD.findall(row)) == cells:
+        return False
+    return len(_BARE_WORD.findall(above[-1])) == cells and len(_PHRASE.findall(above[-1])) != len(
+        pattern.findall(row)
+    )
 
 
 def _fit(pattern: re.Pattern[str], lines: list[str]) -> int:

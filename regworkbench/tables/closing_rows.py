@@ -11,27 +11,42 @@ from regworkbench.tables import arrow
 from regworkbench.tables.cells import VALUES, Cell, cell_type
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.options import Ambiguous
+from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.table import Table
-from regworkbench.tables.vocabulary import STATISTIC, TOTAL, TOTAL_QUALIFIER, words_of
+from regworkbench.tables.vocabulary import MAYBE_TOTAL, STATISTIC, TOTAL, TOTAL_QUALIFIER, Meaning, words_of
 
 TAIL_ROWS = 30
 _REMARK = re.compile(r"^\W|[:：]|(?:\S+\s+){3}")
+_ROUGHLY_TOTAL = f"{TOTAL.rough_pattern}|{MAYBE_TOTAL.rough_pattern}|i alt"
 _SUM_TOLERANCE = 0.002
 _COLUMNS_ADDED_UP = 20
 
 
 def count_footnotes(tail: list[list[str]], numbers: Sequence[int], layout: Layout) -> int:
-    """How many of the last rows, which have these row numbers, are remarks and not data."""
+    """How many of the last rows, which have these row numbers, are remarks or another table."""
+    if not layout.valued:
+        return 0
     start = len(tail)
     while start > 1 and _has_words_only(tail[start - 1], layout):
         start -= 1
-    for at in range(start, len(tail)):
-        filled = {column: text.strip() for column, text in enumerate(tail[at]) if text.strip()}
-        first = min(filled)
-        is_alone = len(filled) == 1 and first in layout.valued
-        if numbers[at] > numbers[at - 1] + 1 or is_alone or _REMARK.search(filled[first]):
+    for at in range(1, len(tail)):
+        after_gap = numbers[at] > numbers[at - 1] + 1
+        if at >= start and (after_gap or _is_remark(tail[at], layout)):
+            return len(tail) - at
+        if after_gap and _is_other_header(tail[at], layout):
             return len(tail) - at
     return 0
+
+
+def _is_remark(row: list[str], layout: Layout) -> bool:
+    filled = {column: text.strip() for column, text in enumerate(row) if text.strip()}
+    first = min(filled)
+    return (len(filled) == 1 and first in layout.valued) or bool(_REMARK.search(filled[first]))
+
+
+def _is_other_header(row: list[str], layout: Layout) -> bool:
+    names = {text.strip() for column, text in enumerate(row) if column in layout.valued} - {""}
+    return len(names) >= 2 and _has_words_only(row, layout) and not names <= set(layout.header)
 
 
 def _has_words_only(row: list[str], layout: Layout) -> bool:
@@ -43,46 +58,61 @@ def _has_words_only(row: list[str], layout: Layout) -> bool:
 
 def find_totals(table: Table, tail: list[list[str]]) -> Rows:
     """The closing totals among the table's last rows, and the subtotals that go with them."""
+    first = table.row_count - len(tail)
+    rows = {first + at: dict(zip(table.names, texts, strict=True)) for at, texts in enumerate(tail)}
+    # Remarks with figures in them may follow the totals, after an empty row.
+    gaps = np.flatnonzero(np.diff(table.row_numbers(list(rows))) > 1)
+    ends = [table.row_count - 1, *(first + gaps[::-1]).tolist()]
+    closing = next(filter(None, (_closing_at(table, rows, end) for end in ends)), {})
+    found = set(closing).union(*(_subtotals(table, name, min(closing)) for name in set(closing.values())))
+    return np.array(sorted(found - set(table.malformed)), np.int64)
+
+
+def _closing_at(table: Table, rows: dict[int, dict[str, str]], end: int) -> dict[int, str]:
+    """The totals and statistics that run up to row `end`, each with the column of its label."""
     closing: dict[int, str] = {}
     has_total = False
-    for row, texts in zip(range(table.row_count - 1, 0, -1), reversed(tail), strict=False):
-        cells = dict(zip(table.names, texts, strict=True))
-        labels = {name: text for name, text in cells.items() if cell_type(text) is Cell.WORDS}
-        if name := next((name for name in labels if _is_total(table, row, name, cells)), None):
+    for row in range(end, max(0, min(rows) - 1), -1):
+        types = {name: cell_type(text) for name, text in rows[row].items()}
+        labels = {name: rows[row][name] for name, held in types.items() if held is Cell.WORDS}
+        if name := next(
+            (name for name in labels if _is_total(table, row, name, rows[row], len(labels))), None
+        ):
             closing[row], has_total = name, True
-        elif name := next((name for name, text in labels.items() if _is_statistic(text)), None):
+        elif name := next((name for name, text in labels.items() if _says_only(STATISTIC, text)), None):
             closing[row] = name
-        elif sum(cell_type(text) in VALUES for text in texts) >= 2:
+        elif sum(held in VALUES for held in types.values()) >= 2:
             break
-    if not has_total:
-        return np.zeros(0, np.int64)
-    rows = set(closing).union(*(_subtotals(table, name, min(closing)) for name in set(closing.values())))
-    return np.array(sorted(rows - set(table.malformed)), np.int64)
+    return closing if has_total else {}
 
 
-def _is_statistic(text: str) -> bool:
-    return bool(words_of(text)) and all(map(STATISTIC.means, words_of(text)))
+def _label_words(text: str) -> list[str]:
+    """The capital in TotalEnergies starts no new word here. The Danish "i alt" is one word."""
+    found = words_of(re.sub(r"\bi alt\b", "ialt", text.lower()))
+    return [word for word in found if not TOTAL_QUALIFIER.means(word)]
+
+
+def _says_only(meaning: Meaning, text: str) -> bool:
+    found = _label_words(text)
+    return bool(found) and all(map(meaning.is_exactly, found))
 
 
 def _says_total(text: str) -> bool:
-    """Such as "Total" and "North total". The capital in TotalEnergies starts no new word here."""
-    found = words_of(text.lower())
-    return bool(found) and (TOTAL.means(found[0]) or TOTAL.means(found[-1]) or found[-1] == "alt")
+    """Such as "Total", "North total" and "All regions"."""
+    found = _label_words(text)
+    return any(TOTAL.means(word) or MAYBE_TOTAL.means(word) for word in found[:1] + found[-1:])
 
 
-def _says_only_total(text: str) -> bool:
-    found = [word for word in words_of(text.lower()) if not TOTAL_QUALIFIER.means(word)]
-    return all((TOTAL.means(word) and (word < "\u2e80" or len(word) < 4)) or word == "alt" for word in found)
-
-
-def _is_total(table: Table, row: int, name: str, cells: dict[str, str]) -> bool:
-    if not _says_total(cells[name]):
+def _is_total(table: Table, row: int, name: str, cells: dict[str, str], label_count: int) -> bool:
+    label = cells[name].strip()
+    if not _says_total(label):
         return False
     sample = table.sample(name).text().to_pylist()
-    alike = sum(text.strip() == cells[name].strip() for text in sample)
+    alike = sum(text.strip() == label for text in sample)
     if alike > 1 and 2 * alike > len(sample):
         return False
-    if (_says_only_total(cells[name]) and alike < 3) or table.kind(name) != "text":
+    is_plain = _says_only(TOTAL, label) or (_says_only(MAYBE_TOTAL, label) and label_count == 1 >= alike)
+    if (is_plain and alike < 3) or table.kind(name) != "text":
         return True
     # "Total Wine" may be a customer, and a frequent "Total" a category.
     return _lacks_details(table, cells) or _adds_up(table, row, name)
@@ -96,9 +126,20 @@ def _lacks_details(table: Table, cells: dict[str, str]) -> bool:
 
 
 def _labelled(table: Table, name: str) -> Rows:
-    codes, labels = table.categories(name)
-    possible = np.flatnonzero(arrow.matches(labels.array, TOTAL.rough_pattern))
-    return np.flatnonzero(np.isin(codes, [code for code in possible.tolist() if _says_total(labels[code])]))
+    """Every row whose cell in this column says total."""
+
+    def among(part: tuple[slice, arrow.Array]) -> Rows:
+        rows, cells = part
+        possible = np.flatnonzero(arrow.matches(cells, _ROUGHLY_TOTAL))
+        codes, labels = arrow.encoded(cells.take(arrow.from_numpy(possible)))
+        return np.asarray(
+            rows.start + possible[np.array(list(map(_says_total, labels.to_pylist())), bool)[codes]]
+        )
+
+    return table.cached(
+        ("total labels", name),
+        lambda: np.concatenate(list(in_parallel(among, arrow.pieces(table.cells(name))))),
+    )
 
 
 def _adds_up(table: Table, row: int, name: str) -> bool:

@@ -23,7 +23,7 @@ _YEAR = r"(?P<year>[12]\d{3})"
 _ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _NAME = r"(?P<name>[^\d\s,./-]{3,12})\.?"
-_WEEKDAY = r"(?:[^\d\s,./-]{2,10}\.?,? )??"
+_WEEKDAY = r"(?:[^\d\s,./:-]{2,10}\.?,? )??"
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
     r" ?(?:Z|UTC|GMT)?(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?"

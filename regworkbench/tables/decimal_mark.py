@@ -13,6 +13,7 @@ from regworkbench.tables.notation import Form
 from regworkbench.tables.number_scan import Scan, scan
 from regworkbench.tables.options import ALIGNED, Ambiguous, Reading
 from regworkbench.tables.units import unit_in_cells
+from regworkbench.tables.vocabulary import CALENDAR, DATE, IDENTIFIER, names_a_role
 
 if TYPE_CHECKING:
     from regworkbench.tables.table import Table
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 # Such files are written by programs, or in places where the point marks decimals.
 _POINT_DELIMITERS = (",", ALIGNED)
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "Rs", "Rs.", "円", "元", "₩", "원")
+_LABELS = (CALENDAR, DATE, IDENTIFIER)
 _OUTVOTES = 4
 """One mark settles a column that shows both when it is this many times as common."""
 
@@ -61,17 +63,30 @@ def _sampled_mark(table: Table, name: str) -> str | None:
     )
 
 
+def _witnesses(table: Table, name: str) -> list[str]:
+    """The other number columns, without those where a point is no decimal mark, as in the month 03.2024."""
+    others = table.neighbours(name, "number")
+    return [
+        other for other in others if names_a_role(other) or not any(each.found_in(other) for each in _LABELS)
+    ]
+
+
 def _likely_mark(table: Table, name: str) -> str | None:
     """What `_choose` will say unless a row outside the sample shows a decimal comma."""
     if own := _sampled_mark(table, name):
         return own
-    others = {_sampled_mark(table, other) for other in table.neighbours(name, "number")} - {None}
-    sample = table.sample(name).text()
-    if others or scan(sample).count(Form.COMMA_OR_THOUSANDS):
-        return _agreed(others)
-    is_usual = table.sample(name).dialect.delimiter in _POINT_DELIMITERS
+    others = {_sampled_mark(table, other) for other in _witnesses(table, name)} - {None}
+    return _agreed(others) if others else "." if _points_are_usual(table, name) else None
+
+
+def _points_are_usual(table: Table, name: str) -> bool:
+    sample = table.sample(name)
+    found = scan(sample.text())
+    if sample.dialect.delimiter not in _POINT_DELIMITERS or found.count(Form.COMMA_OR_THOUSANDS):
+        return False
     # 1.250 € is no more likely to have three decimals than to be a European's 1250.
-    return "." if is_usual and unit_in_cells(sample.to_pylist()) in ("", "%", *_POINT_CURRENCIES) else None
+    is_usual_unit = unit_in_cells(sample.text().to_pylist()) in ("", "%", *_POINT_CURRENCIES)
+    return is_usual_unit and not _is_among_hundreds(found)
 
 
 def _choose(table: Table, name: str, found: Scan) -> str:
@@ -81,7 +96,7 @@ def _choose(table: Table, name: str, found: Scan) -> str:
         raise _mixed(table, name, found)
     if not _doubtful(found).any():
         return "."
-    others = table.neighbours(name, "number")
+    others = _witnesses(table, name)
     mark = (
         _likely_mark(table, name)
         or _agreed(_shown_in_full(table, other) for other in others)
@@ -106,15 +121,20 @@ def _by_custom(table: Table, name: str, found: Scan) -> str | None:
     points, commas = found.count(Form.POINT_OR_THOUSANDS), found.count(Form.COMMA_OR_THOUSANDS)
     if bool(points) == bool(commas):
         return None
-    if commas and table.unit(name) in _POINT_CURRENCIES and table.sample(name).dialect.delimiter != ";":
-        return "."
+    delimiter = table.sample(name).dialect.delimiter
+    if points:
+        return "," if delimiter not in _POINT_DELIMITERS and _is_among_hundreds(found) else None
+    is_money = table.unit(name) in _POINT_CURRENCIES and delimiter != ";"
+    return "." if is_money or _is_among_hundreds(found) else None
+
+
+def _is_among_hundreds(found: Scan) -> bool:
+    """Whether the doubtful cells, read with decimals, would be far below the column's whole numbers."""
     bare = np.abs(found.values[found.has(Form.EITHER)])
-    bare = bare[bare > 0]
-    if len(np.unique(bare)) < 2 or bare.max() >= 1000:
-        return None
-    if np.median(bare) < 20 * np.median(np.abs(found.values[_doubtful(found)])):
-        return None
-    return "." if commas else ","
+    bare, doubtful = bare[bare > 0], np.abs(found.values[_doubtful(found)])
+    if not len(doubtful) or len(np.unique(bare)) < 2 or bare.max() >= 1000:
+        return False
+    return bool(np.median(bare) >= 20 * np.median(doubtful))
 
 
 def _example(table: Table, name: str, rows: Mask) -> tuple[int, str]:

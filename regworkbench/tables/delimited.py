@@ -74,7 +74,14 @@ class TextGrid:
     def layout(self, header_row: int | None) -> Layout:
         has_row_names = bool(self._alignment) or self._quotes_first_cells
         overflow = Overflow.ROW_NAMES if has_row_names else Overflow.MALFORMED
-        return find_layout(self.head, header_row, overflow)
+        layout = find_layout(self.head, header_row, overflow)
+        if self._alignment and layout.width > self._alignment.width:
+            raise UserError(
+                f"The header in row {layout.header_row} has more words than the rows have cells, so it is "
+                "not clear which name belongs to which column. Put two spaces between the names, or save "
+                "the file as CSV."
+            )
+        return layout
 
     def blocks(self, layout: Layout) -> Iterator[Block]:
         self._stream.chunk_bytes = min(

@@ -99,7 +99,8 @@ class Gathered:
         if count := count_footnotes(tail, numbers, self._layout):
             text = words.shortened(" ".join(tail[-count]), 60)
             self.notes += (
-                f"Left out: {words.counted(count, 'line')} of text from row {numbers[-count]} on (“{text}”).",
+                f"Left out: {words.counted(count, 'row')} below the table, "
+                f"from row {numbers[-count]} on (“{text}”).",
             )
             self.row_count -= count
             self._tail = tail[:-count]

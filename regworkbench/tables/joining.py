@@ -12,7 +12,7 @@ from regworkbench.progress import Progress, no_progress
 from regworkbench.tables import limits
 from regworkbench.tables.column import Column
 from regworkbench.tables.keys import NO_KEY, first_rows_of, key_codes, occurrences
-from regworkbench.tables.layout import unique_names
+from regworkbench.tables.names import unique_names
 from regworkbench.tables.origin import Joined
 from regworkbench.tables.problems import MALFORMED
 from regworkbench.tables.table import Table

@@ -41,6 +41,8 @@ class Layout:
     units: tuple[str, ...]
     valued: frozenset[int]
     """The columns that hold numbers or dates."""
+    sparse: frozenset[int]
+    """The columns that are nearly empty."""
     fields: int
     """The cells in a usual row, with any empty ones at its end."""
     notes: tuple[str, ...]
@@ -80,11 +82,11 @@ class _Body:
             if 2 * count >= most and len(row.texts) <= longest
         ]
         self.rows = typical[len(typical) // 3 :] or rows[1:] or rows
-        self.filled = self._columns_with(len(self.rows) / 2, *Cell)
-        wordy = self._columns_with(len(self.rows) * 2 / 3, Cell.WORDS)
-        self.valued = self._columns_with(len(self.rows) / 10, *VALUES) - wordy
+        self.filled = self.columns_with(len(self.rows) / 2, *Cell)
+        wordy = self.columns_with(len(self.rows) * 2 / 3, Cell.WORDS)
+        self.valued = self.columns_with(len(self.rows) / 10, *VALUES) - wordy
 
-    def _columns_with(self, least: float, *types: Cell) -> frozenset[int]:
+    def columns_with(self, least: float, *types: Cell) -> frozenset[int]:
         counts = Counter(column for row in self.rows for column, held in row.types.items() if held in types)
         return frozenset(column for column, count in counts.items() if count >= least)
 
@@ -140,6 +142,7 @@ def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflo
         header=names,
         units=units or ("",) * len(names),
         valued=body.valued,
+        sparse=frozenset(range(len(names))) - body.columns_with(len(body.rows) / 10, *Cell),
         fields=max(len(names), Counter(len(row.texts) for row in body.rows).most_common(1)[0][0]),
         notes=_left_out_above(rows, header, body),
     )
@@ -230,19 +233,3 @@ def _left_out_above(rows: list[_Row], header: _Row | None, body: _Body) -> tuple
     return (
         f"Left out: {words.counted(len(figures), 'row')} of figures above the header in row {header.number}.",
     )
-
-
-def unique_names(header: Iterable[str]) -> list[str]:
-    """Blank names become "Column 3", and a second "note" becomes "note (2)"."""
-    wanted = [name or f"Column {position}" for position, name in enumerate(header, 1)]
-    taken, seen = set(wanted), Counter[str]()
-    names = []
-    for name in wanted:
-        seen[name] += 1
-        unique = name
-        if seen[name] > 1:
-            while (unique := f"{name} ({seen[name]})") in taken:
-                seen[name] += 1
-        taken.add(unique)
-        names.append(unique)
-    return names

@@ -47,8 +47,8 @@ _PRINTED_BY_CODE = re.compile(
     r"(?P<before>[+-]?)(?P<digits>\d+\.?\d*|\.\d+)(?P<power>[eE][+-]?\d+)?"
     r"(?= *['\]),])[ '\]]*(?:, *\w+=.*\)|\))?[ \]]*"
 )
-_IS_NEGATIVE = {"#": False, "+#": False, "'#": False, '="#"': False}
-_IS_NEGATIVE |= {"-#": True, "#-": True, "(#)": True, "'-#": True, '="-#"': True}
+_IS_NEGATIVE = {"#": False, "+#": False, "'#": False, "'#'": False, '="#"': False}
+_IS_NEGATIVE |= {"-#": True, "#-": True, "(#)": True, "'-#": True, "'-#'": True, '="-#"': True}
 _DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}([ '{group}])\d{{3}}(?:\1\d{{3}})*"

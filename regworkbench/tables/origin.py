@@ -16,7 +16,7 @@ class Source:
 class Widened:
     model_column: str
     key_column: str | None
-    """None where rows were paired by their order within each model."""
+    """None where rows were paired by several columns, or by their order within each model."""
     actual: str
     predicted: str
     models: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
 from regworkbench.tables.closing_rows import TAIL_ROWS
 from regworkbench.tables.column import Column, Dialect
-from regworkbench.tables.layout import unique_names
+from regworkbench.tables.names import unique_names
 from regworkbench.tables.numbering import Numbering
 from regworkbench.tables.opening import source_of
 from regworkbench.tables.options import ReadOptions

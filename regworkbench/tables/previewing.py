@@ -10,7 +10,7 @@ from regworkbench.errors import UserError
 from regworkbench.progress import no_progress
 from regworkbench.tables.decimal_mark import mark_in_samples
 from regworkbench.tables.grid import Grid
-from regworkbench.tables.layout import unique_names
+from regworkbench.tables.names import unique_names
 from regworkbench.tables.opening import grid_of, is_parquet, opened
 from regworkbench.tables.options import DETECT, Ambiguous, ReadOptions
 from regworkbench.tables.reading import first_rows_table

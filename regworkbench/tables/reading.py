@@ -14,11 +14,12 @@ from regworkbench.tables.decimal_mark import mark_in_samples
 from regworkbench.tables.delimited import TextGrid
 from regworkbench.tables.gathering import Gathered
 from regworkbench.tables.grid import Block, Grid
-from regworkbench.tables.layout import Layout, unique_names
+from regworkbench.tables.layout import Layout
+from regworkbench.tables.names import find_column, unique_names
 from regworkbench.tables.on_demand import OnDemand
 from regworkbench.tables.opening import grid_of, is_parquet, opened, source_of
 from regworkbench.tables.options import DETECT, ReadOptions
-from regworkbench.tables.table import Table, find_column
+from regworkbench.tables.table import Table
 
 Only = Sequence[str] | Callable[[Table], Sequence[str]]
 
@@ -55,9 +56,8 @@ def _read(source: Path | str, asked: ReadOptions, progress: Progress, only: Only
         if only is not None and isinstance(grid, TextGrid) and grid.share_read < 1:
             first = next(blocks)
             blocks = chain([first], blocks)
-            kept = grid.kept = _kept(
-                only, layout, lambda: first_rows_table(source, grid, layout, asked, first)
-            )
+            wanted = only(first_rows_table(source, grid, layout, asked, first)) if callable(only) else only
+            kept = grid.kept = _kept(wanted, layout)
         gathered = Gathered(grid, layout, kept).read(blocks, part_of(progress, 0, 0.98))
         _refuse_misfit(gathered, layout)
         table = _table(source, grid, layout, asked, gathered)
@@ -84,10 +84,11 @@ def finished(table: Table, tail: list[list[str]]) -> Table:
     )
 
 
-def _kept(only: Only, layout: Layout, first_rows: Callable[[], Table]) -> list[int]:
+def _kept(wanted: Sequence[str], layout: Layout) -> list[int]:
+    """Sparse columns too: they cost little, and their samples would not show what they hold."""
     names = unique_names(layout.header)
-    found = (find_column(names, wanted) for wanted in (only(first_rows()) if callable(only) else only))
-    return sorted({names.index(name) for name in found if name}) or [0]
+    found = {names.index(name) for each in wanted if (name := find_column(names, each))}
+    return sorted(found | layout.sparse) or [0]
 
 
 def _dialect(options: ReadOptions) -> Dialect:

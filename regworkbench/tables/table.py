@@ -1,7 +1,6 @@
 """What was read. It never changes, and it knows each row's number in the source."""
 
 import threading
-import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +21,7 @@ from regworkbench.tables.column import Column
 from regworkbench.tables.dates import read_dates
 from regworkbench.tables.decimal_mark import read_numbers
 from regworkbench.tables.description import TableDescription, describe
+from regworkbench.tables.names import find_column
 from regworkbench.tables.numbering import Numbering, sample_rows
 from regworkbench.tables.options import DETECT, Ambiguous, ReadOptions
 from regworkbench.tables.origin import Kind, Recipe, Source
@@ -216,20 +216,6 @@ class Table:
                 self._cache[key] = compute()
             value: Value = self._cache[key]
             return value
-
-
-def find_column(names: Sequence[str], wanted: str) -> str | None:
-    if wanted in names:
-        return wanted
-    alike = [name for name in names if _loosely(name) == _loosely(wanted)]
-    if len(alike) == 1:
-        return alike[0]
-    is_position = wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(names)
-    return names[int(wanted) - 1] if is_position else None
-
-
-def _loosely(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _read_only(values: NDArray[Any]) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import hashlib
+import re
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -13,6 +14,8 @@ from regworkbench.tables import limits
 CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 100_000
+_LONE_CURRENCY_SIGN = re.compile(rb"(?<![\x80-\xff\0])[\xa3\xa5](?=[\d )])")
+"""Windows' £ and ¥ beside an amount. They show no language, yet pass for the Polish Ł and Ą."""
 
 
 class _Watched:
@@ -97,7 +100,7 @@ def _detect(chunk: bytes) -> str:
 
     lines = chunk.splitlines(keepends=True)
     telling = (line for at, line in enumerate(lines) if at < 20 or not line.isascii() or b"\0" in line)
-    sample = b"".join(telling)[:_SAMPLE_BYTES]
+    sample = _LONE_CURRENCY_SIGN.sub(b"", b"".join(telling)[:_SAMPLE_BYTES])
     encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
         "encoding"
     ]

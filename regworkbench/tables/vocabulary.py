@@ -27,6 +27,9 @@ class Meaning:
         self.rough_pattern = "(?i)" + "|".join({*spellings.split(), *listed}).replace("*", "")
         """Picks out, from millions of labels, the few that are worth a closer look."""
 
+    def is_exactly(self, word: str) -> bool:
+        return word in self._whole
+
     def means(self, word: str) -> bool:
         if word in self._whole or word.startswith(self._starts):
             return True
@@ -82,7 +85,7 @@ IDENTIFIER = Meaning(
 )
 LABEL = Meaning("name nom nombre nome naam sample item product compound имя название 名前 名称 이름")
 CALENDAR = Meaning(
-    "year yr month week day hour quarter weekday period fold step horizon epoch jahr monat woche"
+    "year yr month week day hour quarter weekday period fold step horizon epoch jahr monat periode woche"
     " kw tag année an mois semaine jour año mes semana día anno mese jaar maand год месяц неделя"
     " день 年度 年份 月份 연도"
 )
@@ -101,16 +104,18 @@ MODEL = Meaning(
 )
 TOTAL = Meaning(
     "total totals totale totali totales totais totaux totaal totalt sum summe gesamt gesamtsumme"
-    " gesamtergebnis insgesamt ergebnis endsumme somme suma soma somma summa som eindtotaal"
+    " gesamtergebnis insgesamt endsumme somme suma soma somma summa som eindtotaal"
     " totalsumma ialt samlet samtals razem ogółem łącznie celkem součet spolu celkom összesen"
     " végösszeg yhteensä kokku kopā viso ukupno skupaj toplam σύνολο итого итог всего сумма всього"
-    " усього разом общо укупно grandtotal subtotal zwischensumme overall average mean avg"
-    " mittelwert durchschnitt moyenne promedio gemiddelde среднее"
-    " 合計 合计 総計 总计 總計 小計 小计 平均 합계 총계"
+    " усього разом общо укупно grandtotal subtotal zwischensumme"
+    " 合計 合计 総計 总计 總計 小計 小计 합계 총계"
+)
+MAYBE_TOTAL = Meaning(
+    "all alle tous todos tutti overall ergebnis average mean avg mittelwert durchschnitt moyenne promedio"
+    " gemiddelde среднее 平均"
 )
 TOTAL_QUALIFIER = Meaning(
-    "grand sub all general generale geral i iš genel celkový całkowita końcowa complessivo общий"
-    " γενικό kaikki"
+    "grand sub sous general generale geral iš genel celkový całkowita końcowa complessivo общий γενικό kaikki"
 )
 STATISTIC = Meaning("min max minimum maximum median count n sd std stdev variance media")
 

@@ -22,8 +22,8 @@ from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import as_text
 from regworkbench.tables.grid import Block, first_rows
 from regworkbench.tables.layout import Layout, Overflow, find_layout
+from regworkbench.tables.names import find_column
 from regworkbench.tables.options import ReadOptions
-from regworkbench.tables.table import find_column
 from regworkbench.tables.vocabulary import names_a_role
 
 _BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 30_000, 200

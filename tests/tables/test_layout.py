@@ -45,6 +45,8 @@ def assert_clean(table, numbers=None):
         ("Place,Sales,Sales\n" + CLEAN, [3, 4, 5]),
         (HEADER + ",(kg),(kg)\n" + ROWS, [3, 4, 5]),
         (CLEAN + "\nSource: our own, rough, count, again\n* estimated\n", [2, 3, 4]),
+        (CLEAN + "\nscore,MAE,RMSE\nall,1.5,2.5\n", [2, 3, 4]),
+        (CLEAN + "\nStand: 01.02.2024\n", [2, 3, 4]),
         ("```csv\n" + CLEAN + "```\n", [3, 4, 5]),
         (f"|{HEADER}-,-,-\n{ROWS}".replace(",", "|").replace("\n", "|\n|"), [3, 4, 5]),
         (
@@ -143,7 +145,7 @@ def test_short_rows_and_gaps_shift_nothing(read):
 
 def test_what_is_left_out_is_noted(read):
     assert read(CLEAN + "Note: rough figures\n").notes == (
-        "Left out: 1 line of text from row 5 on (“Note: rough figures”).",
+        "Left out: 1 row below the table, from row 5 on (“Note: rough figures”).",
     )
     assert read(CLEAN + "Yew Tree,,\n").row_count == 4
     assert read(HEADER + ",kg,kg\n" + ROWS).unit("actual") == "kg"
@@ -168,6 +170,9 @@ def test_a_closing_total(read, label):
         CLEAN + "TotalEnergies,61.5,63\n",
         CLEAN + "Total Wine,15,16\n",
         CLEAN + "Media,15,16\n",
+        CLEAN + "Alt,15,16\n",
+        CLEAN + "All Saints,15,16\n",
+        "shop,size,actual,predicted\nAsh,big,1,2\nElm,small,3,4\nOak,average,9,7\n",
         HEADER + "Total,1,2\n" + ROWS,
         HEADER + "Total,1,2\nTotal,3,4\nTotal,4,6\n",
         HEADER + "Total,1,2\nTotal,3,4\n",
@@ -175,6 +180,24 @@ def test_a_closing_total(read, label):
 )
 def test_what_is_not_a_total(read, text):
     assert not len(read(text).total_rows)
+
+
+def test_figures_below_a_total_do_not_hide_it(read):
+    assert read(f"{CLEAN}Total,61.5,63\n\nSaved,2023-05-01,7\n").total_rows.tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    "header", ["date time actual predicted", "when actual predicted", "date time  actual  predicted"]
+)
+def test_a_time_in_lined_up_text_shifts_nothing(read, header):
+    table = read(f"{header}\n2023-05-01 10:00 1.5 2.5\n2023-05-01 11:00 3.5 4.5\n")
+    assert_array_equal(table.numbers("actual"), [1.5, 3.5])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_pound_sign_may_be_all_that_shows_the_encoding(write, encoding):
+    table = read_table(write("actual (£),predicted\n£1.50,£2.50\n£3.50,£4.00\n", encoding=encoding))
+    assert (table.numbers("predicted")[0], table.unit("actual (£)")) == (2.5, "£")
 
 
 def test_subtotals_go_with_the_total(read):
@@ -193,6 +216,7 @@ def test_subtotals_go_with_the_total(read):
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
         (b"PAR1\x15\x04 and no more", {}, "damaged"),
+        ("shop actual sales forecast\nAsh 1 2\nElm 3 4\n", {}, "more words than the rows have cells"),
         ("<html><table>", {}, "web page"),
         ("actual,predicted\n1,5,2,5\n3,5,4,5\n6,7\n", {}, "Most rows do not fit"),
         (CLEAN, {"encoding": "klingon"}, "not a known encoding"),

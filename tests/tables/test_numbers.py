@@ -63,9 +63,10 @@ def test_other_columns_settle_the_mark(read, other, value):
     assert read(f"x;y\n1,234;{other}\n5,678;3\n").numbers("x")[0] == value
 
 
-def test_dates_say_nothing_about_the_mark(read):
+@pytest.mark.parametrize("text", ["a;x\n01.02.2024;1.234\n", "Monat;x\n11.2024;1.234\n"])
+def test_dates_say_nothing_about_the_mark(read, text):
     with pytest.raises(Ambiguous):
-        read("day;x\n01.02.2024;1.234\n02.02.2024;5.678\n").numbers("x")
+        read(text).numbers("x")
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,7 @@ def test_custom_settles_the_mark(read, text, values):
         "id\tx\n1\t1.125\n2\t2\n3\t3\n4\t4.375\n",
         "id,x\n1,1.964 €\n2,7.865 €\n",
         "id;x\n1;$2,209\n",
+        "id,x\n1,1.125\n2,250\n3,500\n",
         "id|x\n1|7.432\n",
     ],
 )

@@ -52,6 +52,16 @@ def test_without_a_key_rows_pair_by_order_only_if_the_actuals_agree():
         widen(table_from(columns | {"actual": [5, 7, 7, 5]}), "model", None, "actual", "predicted")
 
 
+def test_several_columns_together_may_be_the_key():
+    rows = [(shop, day, 10 * at + day) for at, shop in enumerate(("Ash", "Elm")) for day in (1, 2)]
+    lines = [f"old,v1,{shop},2023-01-0{day},{actual},{actual + 1}" for shop, day, actual in rows]
+    lines += [f"new,v2,{shop},2023-01-0{day},{actual},{actual + 2}" for shop, day, actual in rows[::-1]]
+    long = read_pasted("\n".join(["model,run,shop,day,actual,predicted", *lines]))
+    wide = widen(long, "model", None, "actual", "predicted")
+    assert_array_equal(wide.numbers("new") - wide.numbers("actual"), [2] * 4)
+    assert "paired by shop and day" in wide.notes[0]
+
+
 def test_a_models_column_keeps_the_mark_of_the_whole():
     long = read_pasted("model;id;actual;predicted\na;1;1;1,250\nb;1;1;1,5\na;2;2;2,125\nb;2;2;2,5\n")
     assert_array_equal(widen(long, "model", "id", "actual", "predicted").numbers("a"), [1.25, 2.125])
