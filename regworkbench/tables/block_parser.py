@@ -1,6 +1,7 @@
 """Cutting a block of delimited text into cells."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -9,12 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from regworkbench.arrays import Rows
+from regworkbench.arrays import Integers, Mask, Rows
 from regworkbench.tables import arrow, limits
 from regworkbench.tables.aligned import Alignment
 from regworkbench.tables.grid import Block
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.notation import notation_like
+
+_STRETCH_BYTES = 1 << 16
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
 class BlockParser:
@@ -26,14 +30,15 @@ class BlockParser:
         """A tidy block gives only the `kept` columns, which is a fifth quicker."""
         data = _valid_utf8(data)
         has_quotes = b'"' in data
-        may_have_long_cells = has_quotes or _has_long_line(data)
-        if kept and self._skips_columns and not may_have_long_cells:
-            if block := self._narrow(data, kept):
+        has_long_line = _has_long_line(data)
+        if kept and self._skips_columns and not has_long_line:
+            if block := self._narrow(data, has_quotes, kept):
                 return block
             self._skips_columns = False  # The next block is likely to be as untidy.
         block = self._alignment.parse(data) if self._alignment else self._whole(data, has_quotes)
-        for column in block.cells.columns if may_have_long_cells else ():
-            limits.check_cells(column)
+        if has_long_line or (has_quotes and _has_line_breaks_in_cells(data, len(block.cells))):
+            for column in block.cells.columns:
+                limits.check_cells(column)
         return _fitted(block, self._layout.width, self._delimiter)
 
     def _whole(self, data: bytes, has_quotes: bool) -> Block:
@@ -46,22 +51,23 @@ class BlockParser:
         cells = self._cells(data, has_quotes, (), set_aside)
         return _with_long_rows(cells, long_rows, self._delimiter, self._layout) if long_rows else Block(cells)
 
-    def _narrow(self, data: bytes, kept: Sequence[int]) -> Block | None:
-        """None if a row is too long or may be empty, which only its other cells can show."""
+    def _narrow(self, data: bytes, has_quotes: bool, kept: Sequence[int]) -> Block | None:
+        """None if a row or a cell may be too long, or a row empty, which only the other cells can show."""
         try:
-            cells = self._cells(data, False, kept)
+            cells = self._cells(data, has_quotes, kept)
         except pa.ArrowInvalid:
             return None
-        if len(arrow.blank_rows(cells.columns, len(cells))):
+        count = len(cells)
+        if len(arrow.blank_rows(cells.columns, count)) or (
+            has_quotes and _has_line_breaks_in_cells(data, count)
+        ):
             return None
-        return Block(cells, whole_rows=partial(self._whole_rows, data, len(cells)))
+        return Block(cells, whole_rows=partial(self._whole_rows, data, has_quotes, count))
 
-    def _whole_rows(self, data: bytes, count: int, rows: Rows) -> Any:
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
-        if len(ends) != count or ends[-1] != len(data):
-            return self._cells(data, False).take(arrow.from_numpy(rows))
-        lines = (data[ends[row - 1] if row else 0 : ends[row]] for row in rows.tolist())
-        return self._cells(b"".join(lines), False)
+    def _whole_rows(self, data: bytes, has_quotes: bool, count: int, rows: Rows) -> Any:
+        if lines := _lines(data, count, rows):
+            return self._cells(lines, has_quotes)
+        return self._cells(data, has_quotes).take(arrow.from_numpy(rows))
 
     def _cells(
         self,
@@ -86,6 +92,36 @@ class BlockParser:
                 default_column_type=pa.string(), check_utf8=False, include_columns=[names[at] for at in kept]
             ),
         )
+
+
+def _line_feeds(data: bytes, stretch: int) -> Mask:
+    start = stretch * _STRETCH_BYTES
+    return np.asarray(np.frombuffer(data, np.uint8)[start : start + _STRETCH_BYTES] == ord("\n"))
+
+
+def _lines_before_stretches(data: bytes) -> Integers:
+    """The last entry counts them all. Counting line ends is far quicker than listing them."""
+    stretches = range(len(data) // _STRETCH_BYTES + 1)
+    return np.cumsum([0, *(np.count_nonzero(_line_feeds(data, at)) for at in stretches)])
+
+
+def _lines(data: bytes, count: int, rows: Rows) -> bytes | None:
+    """A few of the `count` rows, if each is a line."""
+    before = _lines_before_stretches(data)
+    if before[-1] != count or not data.endswith(b"\n") or len(rows) == count:
+        return None
+    places = zip(rows.tolist(), (before.searchsorted(rows, "right") - 1).tolist(), strict=True)
+    ends = (
+        at * _STRETCH_BYTES + np.flatnonzero(_line_feeds(data, at))[row - before[at]] for row, at in places
+    )
+    return b"".join(data[data.rfind(b"\n", 0, end) + 1 : end + 1] for end in ends)
+
+
+def _has_line_breaks_in_cells(data: bytes, row_count: int) -> bool:
+    """Errs towards yes. A cell's line break and a row that ends in a lone \\r could cancel out."""
+    return bool(_lines_before_stretches(data)[-1] != row_count) or (
+        b"\r" in data and bool(_LONE_RETURN.search(data))
+    )
 
 
 def _has_long_line(data: bytes) -> bool:

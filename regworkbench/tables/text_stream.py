@@ -4,8 +4,10 @@ import codecs
 import gzip
 import hashlib
 import re
+import time
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
 from regworkbench.errors import UserError
@@ -14,6 +16,7 @@ from regworkbench.tables import limits
 CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 100_000
+_SLICE_BYTES = 300_000
 _LONE_CURRENCY_SIGN = re.compile(rb"(?<![\x80-\xff\0])[\xa3\xa5](?=[\d )])")
 """Windows' £ and ¥ beside an amount. They show no language, yet pass for the Polish Ł and Ą."""
 
@@ -69,7 +72,7 @@ class TextStream:
                 self.encoding = _detect(chunk)
             if self.encoding and codecs.lookup(self.encoding).name not in ("utf-8", "utf-8-sig"):
                 decoder = decoder or codecs.getincrementaldecoder(self.encoding)("replace")
-                chunk = decoder.decode(chunk).encode(errors="replace")
+                chunk = b"".join(_transcoded(chunk, decoder))
             yield chunk if index else chunk.removeprefix(codecs.BOM_UTF8)
 
     def _unpacked(self) -> Iterator[bytes]:
@@ -83,6 +86,12 @@ class TextStream:
                 yield chunk
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise UserError("The compressed file is damaged or incomplete.") from error
+
+
+def _transcoded(chunk: bytes, decoder: codecs.IncrementalDecoder) -> Iterator[bytes]:
+    for start in range(0, len(chunk), _SLICE_BYTES):
+        yield decoder.decode(chunk[start : start + _SLICE_BYTES]).encode(errors="replace")
+        time.sleep(0)  # Codecs hold the GIL, for which the parsing threads would otherwise wait 5 ms a time.
 
 
 def _checked(encoding: str) -> str:
@@ -100,7 +109,7 @@ def _detect(chunk: bytes) -> str:
 
     lines = chunk.splitlines(keepends=True)
     telling = (line for at, line in enumerate(lines) if at < 20 or not line.isascii() or b"\0" in line)
-    sample = _LONE_CURRENCY_SIGN.sub(b"", b"".join(telling)[:_SAMPLE_BYTES])
+    sample = _LONE_CURRENCY_SIGN.sub(b"", b"".join(islice(telling, 2000))[:_SAMPLE_BYTES])
     encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
         "encoding"
     ]

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from regworkbench.tables import ReadOptions, delimited, read_table, text_stream
+from regworkbench.tables import ReadOptions, block_parser, delimited, read_table, text_stream
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def small_blocks(monkeypatch):
     """Makes a small file span many blocks."""
     monkeypatch.setattr(text_stream, "CHUNK_BYTES", 1500)
     monkeypatch.setattr(delimited, "CHUNK_BYTES", 1500)
+    monkeypatch.setattr(block_parser, "_STRETCH_BYTES", 100)
     monkeypatch.setattr(delimited, "_CHUNK_BYTES_A_COLUMN", 1)
 
 

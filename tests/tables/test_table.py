@@ -69,6 +69,14 @@ def test_the_fast_path_needs_no_second_pass(write, small_blocks):
     assert (table.numbers("actual") - table.numbers("predicted") == 0.25).all()
 
 
+@pytest.mark.parametrize("ending", ["", "1000,S1,1,2", ",,,\n7,,,\n1,2,3,4,5\n,Total,1,2\nNote: rough\n"])
+def test_the_fast_path_has_the_same_sample_and_last_rows(write, small_blocks, everything, ending):
+    path = write(LONG.replace("\n500,", "\r500,") + ending)
+    fast, whole = read_table(path, only=["actual", "predicted"]), read_table(path)
+    assert all(fast.sample(name).text() == whole.sample(name).text() for name in whole.names)
+    assert everything(fast) == everything(whole)
+
+
 def test_progress_rises_and_cancels(write, small_blocks):
     shares = []
     read_table(write(LONG), progress=shares.append)
