@@ -7,11 +7,11 @@ import numpy as np
 from regworkbench import words
 from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.evidence import Evidence, Found, Observation
-from regworkbench.insights.partitions import name_words
+from regworkbench.insights.names import name_words, quoted
 from regworkbench.insights.passes import blocks
 from regworkbench.insights.robust import rank_correlation
 from regworkbench.insights.sample import Sample
-from regworkbench.insights.study import Study, quoted
+from regworkbench.insights.study import Study
 
 _NEARLY_ALL = 0.95
 _ROWS_COMPARED = 200
@@ -61,8 +61,10 @@ def error_column(study: Study, _found: Found) -> Observation | None:
             f"You may want {quoted(source)} as the prediction.",
             evidence,
         )
-    named = (name_words(analysis.model.column) - name_words(analysis.actual)) & _ERROR_WORDS
-    if named and not name_words(analysis.actual) & _ERROR_WORDS:
+    named = (
+        name_words(analysis.model.column) & _ERROR_WORDS and not name_words(analysis.actual) & _ERROR_WORDS
+    )
+    if named and sums.squared_error > sums.actual_spread:
         return Observation(f"{opening}, going by its name and by how poorly it matches.", evidence)
     if math.isfinite(sums.actual_mean) and _is_nameless_error(study.sample):
         return Observation(

@@ -28,7 +28,7 @@ def bias(study: Study, _found: Found) -> Observation | None:
     lean, usual = BIAS.of(score), average_error(score)
     if isinstance(lean, Undefined) or not abs(lean) > _LEAST_BIAS * usual or not study.sample.errors.any():
         return None
-    losses = study.model.losses()
+    losses = study.losses(study.model)
     parts = centred(losses.error, losses.weight) / score.sums.weight
     if not abs(lean) > uncertainty(parts, study.periods.alike(parts)).margin(CHANCE):
         return None

@@ -6,7 +6,7 @@ from regworkbench.analysis.metrics import BIAS
 from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.check_fit import CHANCE
 from regworkbench.insights.evidence import Evidence, Found, Observation
-from regworkbench.insights.partitions import roundest_between
+from regworkbench.insights.names import roundest_between
 from regworkbench.insights.robust import correlation, ranked, size_ratio, size_scores, tamed
 from regworkbench.insights.study import Study, average_error, figure_of
 

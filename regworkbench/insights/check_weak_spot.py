@@ -9,11 +9,11 @@ from regworkbench.analysis.filters import Condition, NumberRange, Values
 from regworkbench.arrays import Floats, Mask
 from regworkbench.insights.check_patterns import LAX_CHANCE, grows
 from regworkbench.insights.evidence import Evidence, Found, Observation
-from regworkbench.insights.partitions import value_text
+from regworkbench.insights.names import quoted, value_text
 from regworkbench.insights.robust import rank_correlation, size_ratio
 from regworkbench.insights.sample import Sample
 from regworkbench.insights.spots import Spot, worst_spot
-from regworkbench.insights.study import Study, average_error, quoted
+from regworkbench.insights.study import Study, average_error
 from regworkbench.insights.uncertainty import persistence
 from regworkbench.tables import Ambiguous
 

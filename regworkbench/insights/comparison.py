@@ -8,9 +8,10 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Score
+from regworkbench.insights.names import quoted
 from regworkbench.insights.paired import Duel, against_baseline, duel, rmse_of, rmse_text, sentence
 from regworkbench.insights.sparse import SparseModel, sparse_models
-from regworkbench.insights.study import Contender, Study, average_error, quoted
+from regworkbench.insights.study import Contender, Study, average_error
 from regworkbench.progress import Progress, no_progress
 
 __all__ = ["Comparison", "Entry", "SparseModel", "compare", "comparison_of", "head_to_head", "sparse_models"]

@@ -14,7 +14,8 @@ from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Score
 from regworkbench.analysis.sums import Sums
 from regworkbench.arrays import Floats, Integers
-from regworkbench.insights.partitions import MOST_GROUPS, Partition, name_words, partition, too_many_groups
+from regworkbench.insights.names import name_words
+from regworkbench.insights.partitions import MOST_GROUPS, Partition, partition, too_many_groups
 from regworkbench.insights.passes import blocks, used_rows
 from regworkbench.insights.study import figure_of
 from regworkbench.progress import Progress, no_progress, part_of

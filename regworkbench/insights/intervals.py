@@ -51,21 +51,21 @@ def _interval(
         return Undefined("There are too few rows for a reliable range, as a few carry most of the weight.")
     if not study.results.score.sums.absolute_error:
         return Interval(value, value)
-    if len(study.model.losses().weight) < _FEWEST_PERIODS:
+    if len(study.losses(study.model).weight) < _FEWEST_PERIODS:
         return Undefined("There are too few rows with different dates for a reliable range.")
     interval = method(study, value)
     return interval if all(map(math.isfinite, interval)) else OUT_OF_RANGE
 
 
 def _mae(study: Study, value: float) -> Interval:
-    losses = study.model.losses()
+    losses = study.losses(study.model)
     spread = _of_ratio(study, losses.absolute, losses.weight)
     down, up = _reach(spread)
     return Interval(value / down, value * (up + _allowance(study, spread, _ABSOLUTE_ALLOWANCE)))
 
 
 def _rmse(study: Study, value: float) -> Interval:
-    losses = study.model.losses()
+    losses = study.losses(study.model)
     spread = _of_ratio(study, losses.squared, losses.weight)
     down, up = _reach(spread)
     down **= 1 - _LOWER_END_PULL * _lean(spread)
@@ -74,8 +74,9 @@ def _rmse(study: Study, value: float) -> Interval:
 
 
 def _r2(study: Study, value: float) -> Interval:
-    losses = study.model.losses()
-    down, up = _reach(_of_ratio(study, losses.squared, study.average.losses().squared))
+    losses = study.losses(study.model)
+    # The spread of the actual values makes about half of this series, and need not persist as errors do.
+    down, up = _reach(_of_ratio(study, losses.squared, study.losses(study.average).squared, persisting=0.5))
     up += _allowance(study, _of_ratio(study, losses.squared, losses.weight), _SQUARED_ALLOWANCE)
     return Interval(min(1 - (1 - value) * up, value), max(1 - (1 - value) / down, value))
 
@@ -84,9 +85,10 @@ _METHODS = ((MAE, 20, _mae), (RMSE, 50, _rmse), (R2, 50, _r2))
 """With the fewest rows at which each holds its coverage."""
 
 
-def _of_ratio(study: Study, above: Floats, below: Floats) -> Uncertainty:
+def _of_ratio(study: Study, above: Floats, below: Floats, persisting: float = 1) -> Uncertainty:
     """Of the logarithm of one total over another."""
-    return uncertainty(above / above.sum() - below / below.sum(), study.alike_in_size(study.model))
+    alike = study.alike_in_size(study.model)
+    return uncertainty(above / above.sum() - below / below.sum(), alike and alike * persisting)
 
 
 def _reach(spread: Uncertainty) -> tuple[float, float]:

@@ -8,10 +8,11 @@ from regworkbench import words
 from regworkbench.analysis.metrics import RMSE
 from regworkbench.analysis.score import Score, Undefined
 from regworkbench.arrays import Floats
+from regworkbench.insights.periods import Losses
 from regworkbench.insights.study import Contender, Study, average_error
-from regworkbench.insights.uncertainty import uncertainty
+from regworkbench.insights.uncertainty import independent_periods, uncertainty
 
-FEWEST_ROWS = 10
+_FEWEST_ROWS, _FEWEST_INDEPENDENT_PERIODS = 10, 4
 _CHANCE = 0.035
 """Below 5%, so that the true rate stays near 5% with few rows and heavy tails."""
 _LANDSLIDE = 3
@@ -44,22 +45,26 @@ def duel(study: Study, first: Contender, second: Contender, among: int = 2) -> D
         return Duel(ahead, behind, "undefined")
     if math.isclose(low, high):
         return Duel(ahead, behind, "equal")
-    if min(study.effective_rows, ahead.score.rows) < FEWEST_ROWS or len(ahead.losses().weight) < 5:
+    if min(study.effective_rows, ahead.score.rows) < _FEWEST_ROWS:
         return Duel(ahead, behind, "too few")
     # Each period's part in the gap, to first order: RMSE moves by half the relative change in MSE.
-    parts = (high * _excess(behind) - low * _excess(ahead)) / 2
+    parts = (high * _excess(study.losses(behind)) - low * _excess(study.losses(ahead))) / 2
     chance = _CHANCE / max(math.comb(among, 2), 1)
-    margin = uncertainty(parts, study.alike_in_size(ahead, behind)).margin(chance)
-    clear = high - low > margin or _is_landslide(study, ahead, behind, chance)
-    return Duel(ahead, behind, "clear" if clear else "close", margin)
+    alike = study.alike_in_size(ahead, behind)
+    margin = uncertainty(parts, alike).margin(chance)
+    if _is_landslide(study, ahead, behind, chance):
+        return Duel(ahead, behind, "clear", margin)
+    if independent_periods(len(parts), alike) < _FEWEST_INDEPENDENT_PERIODS:
+        return Duel(ahead, behind, "too few")
+    return Duel(ahead, behind, "clear" if high - low > margin else "close", margin)
 
 
 def _shares(sums: Floats) -> Floats:
     return sums / (float(sums.sum()) or 1)
 
 
-def _excess(contender: Contender) -> Floats:
-    return _shares(contender.losses().squared) - _shares(contender.losses().weight)
+def _excess(losses: Losses) -> Floats:
+    return _shares(losses.squared) - _shares(losses.weight)
 
 
 def _is_landslide(study: Study, ahead: Contender, behind: Contender, chance: float) -> bool:
@@ -67,7 +72,7 @@ def _is_landslide(study: Study, ahead: Contender, behind: Contender, chance: flo
     near, far = average_error(ahead.score), average_error(behind.score)
     if min(far - _LANDSLIDE * near, rmse_of(behind.score) - _LANDSLIDE * rmse_of(ahead.score)) < 0:
         return False
-    parts = _shares(behind.losses().absolute) - _shares(ahead.losses().absolute)
+    parts = _shares(study.losses(behind).absolute) - _shares(study.losses(ahead).absolute)
     return not near or math.log(far / near) > uncertainty(parts, study.alike_in_size(ahead)).margin(chance)
 
 

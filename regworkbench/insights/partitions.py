@@ -1,11 +1,9 @@
 """Any column as a set of groups: its categories, bands of its numbers, or its months."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,9 +13,9 @@ from regworkbench.analysis.filters import BLANK, Condition, DateRange, NumberRan
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Dates, Floats, Integers, Mask
 from regworkbench.errors import UserError
+from regworkbench.insights.names import are_codes, quoted, roundest_between, value_text
 from regworkbench.insights.passes import Selection, used_rows
 from regworkbench.insights.sample import sample_of
-from regworkbench.insights.study import quoted
 from regworkbench.progress import Progress
 from regworkbench.tables import Table
 
@@ -25,9 +23,6 @@ MOST_GROUPS = 100_000
 _MOST_SEPARATE_NUMBERS = 24
 _BANDS = 10
 _DAY = 86_400
-_CODE_WORDS = frozenset(
-    {"id", "code", "key", "sku", "zip", "store", "shop", "group", "fold", "kfold", "year"}
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,23 +50,6 @@ def partition(results: Results, column: str, progress: Progress) -> Partition:
         lambda code: Values(column, (labels[code],)),
         ordered=False,
     )
-
-
-@lru_cache(maxsize=64)
-def name_words(column: str) -> frozenset[str]:
-    """Such as {"store", "id"} for "StoreID"."""
-    return frozenset(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", column))
-
-
-def are_codes(column: str, values: Floats) -> bool:
-    """Whole numbers that name things, so that bands of them would mean nothing."""
-    return bool(name_words(column) & _CODE_WORDS and (np.isnan(values) | (values == np.rint(values))).all())
-
-
-def value_text(column: str, value: float) -> str:
-    """In full, and without a thousands mark in a year or a code."""
-    is_code = abs(value) < 1e16 and value % 1 == 0 and name_words(column) & _CODE_WORDS
-    return f"{value:z.0f}" if is_code else words.number(value, 15)
 
 
 def too_many_groups(column: str) -> UserError:
@@ -137,14 +115,6 @@ def _round_edges(values: Floats, distinct: Floats) -> Floats:
             return edges
     marks = distinct[np.linspace(0, len(distinct) - 1, 4 * _BANDS + 1).astype(int)]
     return np.unique([roundest_between(*marks[[place - 1, place + 1]]) for place in range(4, 4 * _BANDS, 4)])
-
-
-def roundest_between(low: float, high: float) -> float:
-    """The number with the fewest digits that is above `low` and at most `high`."""
-    if low < 0 <= high:
-        return 0.0
-    roundings = (float(f"{low / 2 + high / 2:.{digits}e}") for digits in range(17))
-    return next((each for each in roundings if low < each <= high), float(high))
 
 
 def _bands(table: Table, column: str, edges: Floats) -> Partition:

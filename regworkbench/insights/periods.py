@@ -12,7 +12,7 @@ from regworkbench.analysis.results import Results
 from regworkbench.arrays import Dates, Floats, Integers, Rows
 from regworkbench.insights.memory import remembered
 from regworkbench.insights.passes import Source, blocks, positions, run_starts, used_rows
-from regworkbench.insights.sample import drawn_rows
+from regworkbench.insights.sample import drawn_rows, pool_of
 from regworkbench.insights.uncertainty import neighbours_are_alike, persistence
 from regworkbench.progress import Progress
 
@@ -68,8 +68,9 @@ def losses_of(results: Results, periods: Periods, predict: Source | None, progre
 
 
 def periods_of(results: Results, progress: Progress) -> Periods:
-    column = results.analysis.date_column
-    return remembered(results.basis, "periods", column, lambda: _periods(results.before, progress))
+    pool = pool_of(results)
+    key = (results.analysis.date_column, pool.tally.exclusions)
+    return remembered(results.basis, "periods", key, lambda: _periods(pool, progress))
 
 
 def _periods(results: Results, progress: Progress) -> Periods:
@@ -107,8 +108,8 @@ def _by_row(results: Results, dates: Dates | None, distinct: Dates | None, progr
     if not any(_is_sorted(values[drawn]) for values in (results.basis.actual, *results.basis.predicted)):
         return Periods(codes, len(starts), "rows")
     # Rows sorted by value resemble their neighbours for a reason that says nothing about time.
-    eligible = results.basis.eligible
-    codes[eligible] = np.random.default_rng(0).permutation(codes[eligible])
+    used = results.used()
+    codes[used] = np.random.default_rng(0).permutation(codes[used])
     return Periods(codes, len(starts), "none")
 
 

@@ -24,6 +24,10 @@ class Sample:
 
     results: Results
     rows: Rows
+    source: Table
+    """Where to read other columns: the table itself, or an extract of a large one."""
+    places: Rows
+    """Of `rows` in `source`."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -56,54 +60,69 @@ class Sample:
     def sizes(self) -> Floats:
         return size_scores(self.errors)
 
-    @cached_property
-    def columns(self) -> tuple[Table, Rows]:
-        """A table to read other columns from, and the places of these rows in it."""
-        results = self.results
-        if results.table.row_count <= _ROWS_READ_WHOLE:
-            return results.table, self.rows
-        drawn = drawn_rows(results)
-        extract = remembered(results.basis, "extract", (), lambda: _extract(results.table, drawn))
-        return extract, np.searchsorted(drawn, self.rows)
-
     def numbers(self, column: str) -> Floats | None:
         """None unless the column is plainly one of numbers."""
-        table, places = self.columns
         try:
-            return table.numbers(column)[places] if self.results.table.kind(column) == "number" else None
+            return (
+                self.source.numbers(column)[self.places]
+                if self.results.table.kind(column) == "number"
+                else None
+            )
         except Ambiguous:
             return None
 
     def dates(self, column: str) -> Dates | None:
-        table, places = self.columns
         try:
-            return table.dates(column)[places] if self.results.table.kind(column) == "date" else None
+            return (
+                self.source.dates(column)[self.places] if self.results.table.kind(column) == "date" else None
+            )
         except Ambiguous:
             return None
 
     def codes(self, column: str) -> Integers:
-        table, places = self.columns
-        return table.categories(column)[0][places]
+        return self.source.categories(column)[0][self.places]
 
     def label(self, column: str, code: int) -> str:
-        return self.columns[0].categories(column)[1][code]
+        return self.source.categories(column)[1][code]
 
 
 def sample_of(results: Results) -> Sample:
-    rows, weights = drawn_rows(results), results.basis.weights
-    if exclusions := results.tally.exclusions:
-        rows = rows[~exclusions.holds(rows)]
-    return Sample(results, rows if weights is None else rows[weights[rows] > 0])
+    rows, source, places = _drawn(results)
+    weights, exclusions = results.basis.weights, results.tally.exclusions
+    kept = ~exclusions.holds(rows) if exclusions else np.ones(len(rows), bool)
+    if weights is not None:
+        kept &= weights[rows] > 0
+    return Sample(results, rows[kept], source, places[kept])
+
+
+def sample_at(results: Results, rows: Rows) -> Sample:
+    return Sample(results, rows, *_source_for(results.table, rows))
+
+
+def pool_of(results: Results) -> Results:
+    """What to draw from: the rows before any exclusion, so that a click changes a draw by one row at most.
+
+    Once most rows are excluded, too few of such a draw would be left.
+    """
+    return results if results.counts.excluded > results.counts.used else results.before
 
 
 def drawn_rows(results: Results) -> Rows:
-    """Drawn before any exclusion, so that a click changes the draw by one row at most."""
-    size = min(max(_MOST_CELLS // len(results.table.names), _FEWEST_ROWS), _MOST_ROWS)
-    return remembered(results.basis, "drawn", (), lambda: _draw(results.basis.eligible, size))
+    return _drawn(results)[0]
 
 
-def _draw(eligible: Mask, size: int) -> Rows:
-    rows = np.flatnonzero(eligible)
+def _drawn(results: Results) -> tuple[Rows, Table, Rows]:
+    pool, table = pool_of(results), results.table
+
+    def draw() -> tuple[Rows, Table, Rows]:
+        rows = _draw(pool.used(), min(max(_MOST_CELLS // len(table.names), _FEWEST_ROWS), _MOST_ROWS))
+        return rows, *_source_for(table, rows)
+
+    return remembered(results.basis, "drawn", pool.tally.exclusions, draw)
+
+
+def _draw(pool: Mask, size: int) -> Rows:
+    rows = np.flatnonzero(pool)
     if len(rows) <= size:
         return rows
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), size, replace=False))]
@@ -126,9 +145,11 @@ class _Extracted(Mapping[str, Column]):
         return len(self._columns)
 
 
-def _extract(table: Table, rows: Rows) -> Table:
-    """Those rows as a table of their own, so that a search parses no column in full."""
-    return replace(
+def _source_for(table: Table, rows: Rows) -> tuple[Table, Rows]:
+    """Those rows of a large table become a table of their own, so that a search parses no column in full."""
+    if table.row_count <= _ROWS_READ_WHOLE:
+        return table, rows
+    extract = replace(
         table,
         columns=_Extracted(table.columns, rows),
         numbering=Numbering.counting_from(1, len(rows)),
@@ -136,3 +157,4 @@ def _extract(table: Table, rows: Rows) -> Table:
         malformed={},
         samples=None,
     )
+    return extract, np.arange(len(rows))

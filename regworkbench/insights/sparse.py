@@ -7,7 +7,7 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.results import Results
 from regworkbench.insights.memory import remembered
-from regworkbench.insights.study import quoted
+from regworkbench.insights.names import quoted
 
 _ENOUGH = 0.8
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from regworkbench.analysis.filters import Condition, DateRange, NumberRange, Values
 from regworkbench.arrays import Floats, Integers, Mask
-from regworkbench.insights.partitions import are_codes, as_day, roundest_between
+from regworkbench.insights.names import are_codes, roundest_between
+from regworkbench.insights.partitions import as_day
 from regworkbench.insights.sample import Sample
 
 FEWEST_ROWS = 5

@@ -1,8 +1,7 @@
 """The work that the comparison, the intervals and the findings share, each piece done once."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from regworkbench.analysis.metrics import MAE, Metric
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Score, Undefined
 from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.insights.names import quoted
 from regworkbench.insights.neighbours import History, history_of
 from regworkbench.insights.passes import Selection, Source, score_of, used_rows
 from regworkbench.insights.periods import Losses, Periods, losses_of, periods_of
@@ -28,13 +28,15 @@ class Contender:
     """How a sentence refers to it."""
     score: Score
     predict: Source
-    losses: Callable[[], Losses]
 
 
 class Study:
+    """Nothing that it holds refers back to it, so its arrays are freed as soon as it is done with."""
+
     def __init__(self, results: Results, progress: Progress) -> None:
         self.results = results
         self._progress, self._share = progress, 0.0
+        self._losses: dict[Contender, Losses] = {}
         self._narrowed: dict[tuple[Contender, Contender], Contender] = {}
 
     def reach(self, share: float) -> None:
@@ -113,13 +115,17 @@ class Study:
         return self._narrowed[baseline, model]
 
     def _contender(self, name: str, phrase: str, predict: Source, score: Score | None = None) -> Contender:
-        losses = cache(lambda: losses_of(self.results, self.periods, predict, self.tick))
-        return Contender(name, phrase, score or score_of(self.results, self.tick, predict), predict, losses)
+        return Contender(name, phrase, score or score_of(self.results, self.tick, predict), predict)
+
+    def losses(self, contender: Contender) -> Losses:
+        if contender not in self._losses:
+            self._losses[contender] = losses_of(self.results, self.periods, contender.predict, self.tick)
+        return self._losses[contender]
 
     def alike_in_size(self, *contenders: Contender) -> float | None:
         """The least correlation to assume between the sizes of neighbouring errors."""
         alike = self.periods.alike(
-            *(centred(each.losses().error, each.losses().weight) for each in contenders)
+            *(centred(each.error, each.weight) for each in map(self.losses, contenders))
         )
         return None if alike is None else alike**2
 
@@ -148,10 +154,6 @@ def centred(sums: Floats, weights: Floats) -> Floats:
     """Each period's sum, less its share of the total."""
     result: Floats = sums - weights / weights.sum() * sums.sum()
     return result
-
-
-def quoted(name: str) -> str:
-    return f"“{words.shortened(name, 60)}”"
 
 
 def figure_of(metric: Metric, score: Score) -> float:

@@ -73,6 +73,12 @@ def neighbours_are_alike(values: Floats) -> bool:
     return persistence(values) * math.sqrt(len(values)) > 1.3
 
 
+def independent_periods(count: int, alike: float | None) -> float:
+    """How many independent periods would tell as much as `count` that are so alike."""
+    alike = min(alike or 0, _MOST_PERSISTENCE)
+    return count * (1 - alike) / (1 + alike)
+
+
 def _serial_variance(centred: Floats, least_alike: float) -> tuple[float, int]:
     count = len(centred)
     alike = min(max(persistence(centred), least_alike, 1e-6), _MOST_PERSISTENCE)

@@ -1,6 +1,6 @@
 """Measures by seeded simulation how often the verdicts, intervals and findings are right.
 
-python -m tests.insights.simulate [--runs 1000] [winners coverage alarms faults]
+python -m tests.insights.simulate [--runs 2000] [winners coverage alarms faults]
 """
 
 import argparse
@@ -211,14 +211,14 @@ def print_winners(runs):
         "Errors", "Rows", "Two equal models", "Five equal models", "One with errors a third smaller"
     )
     for errors, rows in _cases():
-        rates = (winner_rate(errors, rows, runs), winner_rate(errors, rows, runs // 4, models=5))
-        _print_row(errors.name, f"{rows:,}", *rates, winner_rate(errors, rows, runs // 4, advantage=1.5))
+        rates = (winner_rate(errors, rows, runs), winner_rate(errors, rows, runs // 8, models=5))
+        _print_row(errors.name, f"{rows:,}", *rates, winner_rate(errors, rows, runs // 8, advantage=1.5))
 
 
 def print_coverage(runs):
     _print_header("Errors", "Rows", "MAE", "RMSE", "R²")
     for errors in ERRORS:
-        for rows in sorted({*SIZES, 60}):
+        for rows in sorted({*SIZES, 50}):
             _print_row(errors.name, f"{rows:,}", *coverage(errors, rows, runs).values())
 
 
@@ -226,7 +226,7 @@ def print_alarms(runs):
     _print_header("Errors", *(f"{rows:,} rows" for rows in SIZES))
     for errors in ERRORS:
         _print_row(
-            errors.name, *(alarm_rate(errors, rows, runs // (4 if rows > 1000 else 2)) for rows in SIZES)
+            errors.name, *(alarm_rate(errors, rows, runs // (10 if rows > 1000 else 4)) for rows in SIZES)
         )
 
 
@@ -234,7 +234,7 @@ def print_faults(runs):
     kinds = (NORMAL, HEAVY, PERSISTENT)
     _print_header("Planted fault", "Kind", *(errors.name for errors in kinds))
     for fault, (kind, _) in FAULTS.items():
-        _print_row(fault, f"`{kind}`", *(detection_rate(fault, errors, runs // 5) for errors in kinds))
+        _print_row(fault, f"`{kind}`", *(detection_rate(fault, errors, runs // 10) for errors in kinds))
 
 
 TABLES = {
@@ -247,7 +247,7 @@ TABLES = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=list(TABLES), metavar="TABLE", help=", ".join(TABLES))
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=2000)
     arguments = parser.parse_args()
     for table in arguments.tables:
         TABLES[table](arguments.runs)
