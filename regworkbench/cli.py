@@ -26,6 +26,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"regworkbench: {words.printable(str(error))}", file=sys.stderr)
     except MemoryError:
         print("regworkbench: This computer does not have enough free memory for that.", file=sys.stderr)
+    except ImportError as error:
+        if "cannot open shared object file" not in str(error):
+            raise
+        from regworkbench.gui.display import missing_library
+
+        print(f"regworkbench: {missing_library(error)}", file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return _BAD_INPUT
@@ -39,16 +45,23 @@ def _run(arguments: Sequence[str]) -> int:
         print(run_report(request))
         return 0
     request = window_parser().parse_args(arguments)
+    from regworkbench.gui.display import check_display
+
+    check_display()
+    if request.self_test:
+        from regworkbench.gui.self_test import run_self_test
+
+        return run_self_test()
     from regworkbench.gui.app import run_window
 
-    return run_window(request.file, request.self_test)
+    return run_window(request.file)
 
 
 def window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "regworkbench",
         description="See how good your predictions are.",
-        epilog="To get the metrics without a window: regworkbench report FILE (see regworkbench report --help).",
+        epilog="For the metrics without a window, see: regworkbench report --help",
     )
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a table or a saved project to open"

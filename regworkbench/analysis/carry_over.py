@@ -62,9 +62,10 @@ def _fitted(analysis: Analysis, new: Table) -> tuple[Analysis, tuple[str, ...]]:
     named = [*analysis.predicted, *optional.values(), *(each.column for each in analysis.filters)]
     lost = dict.fromkeys(column for column in named if column and column not in new.names)
     fitted = replace(
-        analysis.with_models(models),
+        analysis.with_models(models).with_columns(
+            {role: None for role in optional if optional[role] in lost}
+        ),
         filters=tuple(each for each in analysis.filters if each.column not in lost),
-        **{role: None if column in lost else column for role, column in optional.items()},
     )
     return fitted, tuple(
         f"The new data has no column “{column}”, so it is no longer used." for column in lost

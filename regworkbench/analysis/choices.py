@@ -1,8 +1,9 @@
 """Every choice that affects a number, as one frozen value."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
@@ -106,6 +107,10 @@ class Analysis:
     def with_predictors(self, column: str, predictors: int) -> Self:
         models = (Model(column, predictors) if model.column == column else model for model in self.models)
         return replace(self, models=tuple(models))
+
+    def with_columns(self, columns: Mapping[str, Any]) -> Self:
+        """Set any of `OPTIONAL_COLUMNS` to a column's name, or to None."""
+        return replace(self, **columns)
 
     def with_filter(self, condition: Condition) -> Self:
         """A column has one condition, so this replaces any on the same column."""

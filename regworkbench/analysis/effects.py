@@ -35,6 +35,24 @@ def share_text(share: float) -> str:
     return words.percent(share) if np.isfinite(share) else ""
 
 
+def describe_row(results: Results, row: int) -> list[str]:
+    """Its name, its values and, if it is excluded for one, the reason."""
+    table, analysis = results.table, results.analysis
+    name = f"Row {table.row_numbers([row])[0]}"
+    for column in filter(None, (analysis.id_column, analysis.date_column)):
+        name += f" · {words.shortened(table.texts(column, [row])[0], 40)}"
+    actual, predicted, error = (
+        words.number(value, 6)
+        for value in (results.basis.actual[row], results.predicted[row], results.errors(np.array([row]))[0])
+    )
+    reason = words.shortened(analysis.exclusions.reason(row), 60)
+    return [
+        name,
+        f"Actual {actual} · predicted {predicted} · error {error}",
+        *([f"Excluded: {reason}"] if reason else []),
+    ]
+
+
 def effect_of_click(results: Results, row: int) -> str:
     """Such as "99% of the squared error; RMSE 4.489 → 0.433"."""
     try:

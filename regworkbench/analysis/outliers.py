@@ -7,7 +7,7 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import median
-from regworkbench.arrays import Floats, Rows
+from regworkbench.arrays import Floats, Mask, Rows
 
 # What turns each measure of spread into a standard deviation, for normal errors.
 _MAD_TO_SIGMA, _MEAN_DEVIATION_TO_SIGMA, _SIGMA_TO_QUARTILE_RANGE = 1.4826, 1.2533, 1.349
@@ -43,7 +43,8 @@ def suggest_outliers(results: Results, rule: Rule, threshold: float) -> Rows:
         return rows[deviations > threshold * _sigma(deviations)]
     low, high = np.quantile(np.copysign(deviations, errors - centre), [0.25, 0.75])
     reach = threshold * (high - low or _SIGMA_TO_QUARTILE_RANGE * _sigma(deviations))
-    return rows[((errors < centre + low - reach) | (errors > centre + high + reach)) & (deviations > 0)]
+    outside: Mask = (errors < centre + low - reach) | (errors > centre + high + reach)
+    return rows[outside & (deviations > 0)]
 
 
 def _sigma(deviations: Floats) -> float:

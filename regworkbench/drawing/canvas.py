@@ -39,12 +39,12 @@ class Canvas:
     @np.errstate(over="ignore")
     def across(self, x: ArrayLike) -> Floats:
         share = (np.asarray(x, float) - self.view.left) / self.view.width
-        return self.rect.left() + np.clip(share, -_FAR, _FAR) * self.rect.width()
+        return np.asarray(self.rect.left() + share.clip(-_FAR, _FAR) * self.rect.width())
 
     @np.errstate(over="ignore")
     def down(self, y: ArrayLike) -> Floats:
         share = (np.asarray(y, float) - self.view.bottom) / self.view.height
-        return self.rect.bottom() - np.clip(share, -_FAR, _FAR) * self.rect.height()
+        return np.asarray(self.rect.bottom() - share.clip(-_FAR, _FAR) * self.rect.height())
 
     def draw_grid(self, x_ticks: Iterable[Tick], y_ticks: Iterable[Tick]) -> None:
         rect, ink = self.rect, self.colours.shade(0.08)

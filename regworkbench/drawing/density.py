@@ -4,19 +4,20 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtGui import QColor, QImage, qPremultiply
+from PySide6.QtGui import QColor, QImage
 
 from regworkbench.drawing.colours import Colours, blend
 from regworkbench.figures.figure import Density, Role
 
 _SHADES = 64
+_READY_TO_DRAW = QImage.Format.Format_ARGB32_Premultiplied
 _MOST_TOLD_APART = 1 << 16
 
 
 def density_image(layer: Density, colours: Colours) -> QImage:
     pixels = _colour_of_each_count(colours, layer.role, layer.most).take(layer.counts[::-1], mode="clip")
     height, width = pixels.shape
-    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).convertToFormat(_READY_TO_DRAW)
 
 
 @lru_cache(16)
@@ -36,5 +37,5 @@ def _ramp(colours: Colours, role: Role) -> NDArray[np.uint32]:
         colour.setAlphaF(
             0.5 if role == "excluded" else min(0.5 + level * 1.2, 0.7 if role == "second" else 1)
         )
-        ramp.append(qPremultiply(colour.rgba()))
+        ramp.append(colour.rgba())
     return np.array(ramp, np.uint32)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication, QPainter
 
 from regworkbench.analysis.results import Results
 from regworkbench.drawing.canvas import Canvas
@@ -16,6 +16,14 @@ from regworkbench.figures.view import Grid, View
 _Align = Qt.AlignmentFlag
 _SAMPLE_WIDTH, _KEY_GAP = 22, 12
 _LINE = Qt.TextFlag.TextSingleLine
+
+
+def font_of_size(pixels: int) -> QFont:
+    """The system's font, unhinted so that it lays out the same at any scale."""
+    font = QFont(QGuiApplication.font().families())
+    font.setPixelSize(pixels)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
 
 
 def ticks_for(

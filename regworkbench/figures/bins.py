@@ -1,5 +1,6 @@
 """Histogram bins that one wild value cannot flatten."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +38,7 @@ class Bins:
         step = round_step((high - low) / min(max(2.2 * rows ** (1 / 3), 5), 60))
         if (core == core.round()).all():
             step = max(step, 1)
-        first, last = round(low / step), round(high / step)
+        first, last = (math.floor(end / step + 0.5 + 1e-9) for end in (low, high))
         return cls((first - 0.5) * step, step, last - first + 1)
 
     @property

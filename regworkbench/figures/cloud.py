@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.figures.view import Grid, View, padded
 from regworkbench.progress import Progress
@@ -67,19 +68,18 @@ class Cloud:
         spans = self._spans(_grown(grid))
 
         def count_share(thread: int) -> Integers:
-            counts = np.zeros(grid.size, np.int64)
+            counts = np.zeros(grid.size, np.int32)
             for done in range(thread, len(spans), _THREADS):
                 progress(done / len(spans))
-                np.add.at(counts, grid.cells(*spans[done]()[1:]), 1)
+                np.add.at(counts, grid.cells(*spans[done]()[1:]), np.int32(1))
             return counts
 
-        if len(spans) < 2:
-            return count_share(0).astype(np.int32).reshape(grid.shape)
-        return sum(_pool.map(count_share, range(_THREADS)), np.int64(0)).astype(np.int32).reshape(grid.shape)
+        first, *others = _pool.map(count_share, range(_THREADS)) if len(spans) > 1 else [count_share(0)]
+        return sum(others, first).reshape(grid.shape)
 
     def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
         """The rows inside `view` that also pass `test`, in order."""
-        found = [np.empty(0, np.int64)]
+        found = [NO_ROWS]
         for span in self._spans(view):
             rows, x, y = span()
             inside = np.flatnonzero(

@@ -87,7 +87,9 @@ class Histogram(Chart):
 
     def _bars(self, role: Role, bottom: Integers, top: Integers) -> Bars:
         shown = top > bottom
-        return Bars(role, self._left[shown], self._right[shown], bottom[shown] * 1.0, top[shown] * 1.0)
+        return Bars(
+            role, self._left[shown], self._right[shown], bottom[shown].astype(float), top[shown].astype(float)
+        )
 
     def _range_text(self, bar: int) -> str:
         low, high = (words.number(self.bins.start + self.bins.step * edge, 6) for edge in (bar - 1, bar))

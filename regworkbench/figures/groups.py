@@ -61,3 +61,9 @@ class GroupBars(Chart):
 
     def group_at(self, y: float) -> int | None:
         return int(self._shown[place]) if 0 <= (place := round(-y)) < len(self._shown) else None
+
+    def group_text(self, results: Results, group: int) -> str:
+        metric, value = self._metric, float(self.groups.values[self._metric.key][group])
+        figure = metric.text(value, results.analysis.unit) if np.isfinite(value) else "not defined"
+        name = words.shortened(self.groups.labels[group] or BLANK, 60)
+        return f"{name}: {metric.label} {figure}, over {words.counted(self.groups.rows[group], 'row')}"

@@ -16,6 +16,7 @@ from regworkbench.figures.view import View, padded
 from regworkbench.insights.spread import normal_scores
 
 ERROR_TITLE = "Actual − predicted"
+_GOLDEN_RATIO = 1.618033988749895
 _ONE_TO_ONE = Line("reference", 0, 0, 1)
 
 
@@ -33,7 +34,7 @@ class Residuals(PointChart):
 
 
 class ErrorsAgainst(Residuals):
-    """The error of each row, against any number or date column, or with none, against its row number."""
+    """The error of each row, against any column, or with none, against its row number."""
 
     def __init__(self, results: Results, column: str | None) -> None:
         x, present, self._x_axis = _positions(results, column)
@@ -147,5 +148,10 @@ def _positions(results: Results, column: str | None) -> tuple[Floats, Mask, Axis
     if table.kind(column) == "date":
         dates = table.dates(column)
         return dates.view(np.int64).astype(float), eligible & ~np.isnat(dates), Axis(column, dates=True)
+    if table.kind(column) == "text":
+        codes, labels = table.categories(column)
+        # Spread within each category by a fixed pattern, so that its rows do not hide one another.
+        spread = np.arange(table.row_count) * _GOLDEN_RATIO % 1 * 0.6 - 0.3
+        return codes + spread, eligible, Axis(column, names=labels)
     values = table.numbers(column)
     return values, eligible & ~np.isnan(values), Axis(column)

@@ -1,6 +1,7 @@
 """Where an axis has its ticks and what they say, for the screen and the PDF alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,18 +32,15 @@ class Axis:
     """Values are seconds since 1970."""
     whole: bool = False
     """Counts and row numbers have no ticks in between."""
-    names: tuple[str, ...] = ()
-    """Categories, which stand at 0, −1, −2 and so on, so that they read from the top."""
+    names: Sequence[str] = ()
+    """Categories. They stand at 0, 1, 2 across, and at 0, −1, −2 upright so that they read from the top."""
     limits: tuple[float, float] = (-math.inf, math.inf)
     """No ticks outside these, where a histogram has its overflow bars."""
 
     def ticks(self, low: float, high: float, letters: float, upright: bool) -> list[Tick]:
         """Ticks for an axis that is as long as `letters` digits side by side."""
         if self.names:
-            every = max(1, math.ceil(1.9 * (high - low) / max(letters, 1)))
-            found = [Tick(-place, words.shortened(name, 24)) for place, name in enumerate(self.names)][
-                ::every
-            ]
+            found = self._name_ticks(low, high, letters, upright)
         else:
             place = _date_ticks if self.dates else self._number_ticks
             wanted = max(2, letters / (6 if upright else 9))
@@ -51,6 +49,18 @@ class Axis:
                 wanted /= 1.5
                 found = place(low, high, wanted)
         return [tick for tick in found if max(low, self.limits[0]) <= tick.value <= min(high, self.limits[1])]
+
+    def _name_ticks(self, low: float, high: float, letters: float, upright: bool) -> list[Tick]:
+        each = max(letters, 1) / (high - low)
+        every, sign = math.ceil((1.9 if upright else 10) / each), -1 if upright else 1
+        first, last = sorted((sign * low, sign * high))
+        places = range(
+            max(0, math.ceil(first / every) * every), min(len(self.names), math.floor(last) + 1), every
+        )
+        length = 24 if upright else int(min(each * every - 1, 30))
+        return [
+            Tick(sign * place, words.shortened(self.names[place] or "(blank)", length)) for place in places
+        ]
 
     def _number_ticks(self, low: float, high: float, wanted: float) -> list[Tick]:
         size = max(abs(low), abs(high))

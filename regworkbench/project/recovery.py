@@ -63,6 +63,15 @@ class Keeper:
         self._newest = request = work, project
         self._choices_writer.submit(lambda: request is self._newest and self._attempt(self._write, *request))
 
+    def inherit(self, folder: Folder) -> None:
+        """Take over the folder that the work was recovered from, so that it is never without a copy."""
+
+        def take_over() -> None:
+            self._discard()
+            self._folder = folder
+
+        self._choices_writer.submit(take_over)
+
     def wait(self) -> None:
         self._choices_writer.submit(bool).result()
         self._table_writer.submit(bool).result()
@@ -83,14 +92,14 @@ class Keeper:
         return True
 
     def _write(self, work: Work | None, project: Path | None) -> None:
-        if work is None or work.table is not self._table:
+        if work is None or self._table not in (None, work.table):
             self._discard()
         if work is None:
             return
         if self._folder is None:
             self._root.mkdir(0o700, parents=True, exist_ok=True)
-            self._folder, self._table = Folder(self._root / secrets.token_hex(8)), work.table
-        folder = self._folder.path
+            self._folder = Folder(self._root / secrets.token_hex(8))
+        folder, self._table = self._folder.path, work.table
         folder.mkdir(0o700, exist_ok=True)
         if self._copying is None or (self._copying.done() and not self._copying.result()):
             self._copying = self._table_writer.submit(self._attempt, self._copy_table, work.table, folder)
@@ -145,7 +154,10 @@ class Abandoned:
             table = open_project(self.project, progress).table
         else:
             table = read_table(Path(source.path), content.table.asked, progress)
-        if (table.source.sha256, table.recipe) != (source.sha256, content.table.recipe):
+        if (table.source.sha256, table.recipe) != (
+            source.sha256,
+            content.table.widened or content.table.joined,
+        ):
             raise ValueError("its data has changed since")
         return table
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QU
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
-    QFont,
     QFontDatabase,
     QGuiApplication,
     QImage,
@@ -27,7 +26,7 @@ from PySide6.QtGui import (
 
 from regworkbench import __version__, words
 from regworkbench.drawing.colours import PRINT
-from regworkbench.drawing.frame import draw_chart
+from regworkbench.drawing.frame import draw_chart, font_of_size
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, part_of
 from regworkbench.report.blocks import Block, Charts, Listing, Text, text_of
@@ -101,16 +100,9 @@ def print_report(report: Report, device: QPagedPaintDevice, progress: Progress) 
         painter.end()
 
 
-def report_font(pixels: int) -> QFont:
-    font = QFont(QGuiApplication.font().families())
-    font.setPixelSize(pixels)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font
-
-
 def _laid_out(blocks: list[Block], page: QSizeF) -> QTextDocument:
     document = QTextDocument()
-    document.setDefaultFont(report_font(11))
+    document.setDefaultFont(font_of_size(11))
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
@@ -171,7 +163,7 @@ def _draw_text(painter: QPainter, area: QRectF, document: QTextDocument) -> None
 
 
 def _draw_charts(painter: QPainter, area: QRectF, row: Charts, report: Report) -> None:
-    painter.setFont(report_font(10))
+    painter.setFont(font_of_size(10))
     width = (area.width() + _GUTTER) / len(row.recipes)
     for place, recipe in enumerate(row.recipes):
         box = QRectF(place * width, area.top(), width - _GUTTER, area.height())
@@ -180,7 +172,7 @@ def _draw_charts(painter: QPainter, area: QRectF, row: Charts, report: Report) -
 
 def _draw_footer(painter: QPainter, area: QRectF, title: str, page: str) -> None:
     line = QRectF(0, area.bottom() + _FOOTER, area.width(), _FOOTER)
-    painter.setFont(report_font(9))
+    painter.setFont(font_of_size(9))
     painter.setPen(PRINT.quiet_text)
     title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(area.width()) - 110)
     painter.drawText(line, Qt.TextFlag.TextSingleLine, title)

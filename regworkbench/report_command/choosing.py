@@ -34,7 +34,9 @@ def chosen_analysis(request: Namespace, work: Work, with_extras: bool) -> Analys
     if analysis.actual in analysis.predicted:
         raise UserError(f"“{analysis.actual}” cannot be both the actual and a predicted column.")
     named = {role: table.column(name) for role in OPTIONAL_COLUMNS if (name := getattr(request, role))}
-    analysis = replace(analysis, **named, totals_are_data=analysis.totals_are_data or request.keep_totals)
+    analysis = replace(
+        analysis.with_columns(named), totals_are_data=analysis.totals_are_data or request.keep_totals
+    )
     if bool(analysis.lower_column) != bool(analysis.upper_column) and named.keys() & {
         "lower_column",
         "upper_column",
@@ -79,12 +81,10 @@ def scored_columns(request: Namespace, table: Table) -> tuple[str, tuple[str, ..
             if guess.candidates
             else "no column of numbers"
         )
-        raise UserError(
-            f"{table.source.name} has {found}. It needs one of actual values and one of predictions."
-        )
+        raise UserError(f"{table.source.name} has {found}, and scoring needs two.")
     raise UserError(
-        "It is not clear which columns to compare. Name them with --actual and --predicted. The candidates are "
-        f"{words.listed([f'“{name}”' for name in guess.candidates])}."
+        "It is not clear which columns to compare. Name them with --actual and --predicted. "
+        f"The candidates are {words.listed([f'“{name}”' for name in guess.candidates])}."
     )
 
 

@@ -1,5 +1,6 @@
 """From a file to a `Table`: layout, numbers, dates, shapes and column guesses."""
 
+from regworkbench.tables.arrow import order_of
 from regworkbench.tables.description import TableDescription
 from regworkbench.tables.guessing import Guess, guess_columns
 from regworkbench.tables.in_memory import table_from
@@ -30,6 +31,7 @@ __all__ = [
     "guess_columns",
     "guess_keys",
     "join",
+    "order_of",
     "preview",
     "read_pasted",
     "read_stored",

@@ -165,14 +165,15 @@ class Labels(Sequence[str]):
         return isinstance(other, Sequence) and list(self) == list(other)
 
 
-def order_of(values: NDArray[Any]) -> Integers:
+def order_of(values: NDArray[Any], falling: bool = False) -> Integers:
     """A stable sort's order, with NaN and NaT last."""
     array = (
         from_numpy(values.view(np.int64), ~np.isnat(values))
         if values.dtype.kind == "M"
         else from_numpy(values)
     )
-    return to_numpy(pc.array_sort_indices(array), np.uint64).view(np.int64)
+    order = pc.array_sort_indices(array, "descending" if falling else "ascending")
+    return to_numpy(order, np.uint64).view(np.int64)
 
 
 def blank_rows(columns: Iterable[Array], count: int) -> Integers:

@@ -4,7 +4,7 @@ The Parquet columns are `row`, `malformed`, and for the table's column 0: `0`, w
 `0 faults` where it has them.
 """
 
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,7 @@ _GROUP_CELLS, _FEWEST_GROUP_ROWS = 2_000_000, 2000
 _MOST_PARTS_A_COLUMN = 4
 
 
-def write_parquet(table: Table, file: BinaryIO, progress: Progress = no_progress) -> None:
+def write_parquet(table: Table, file: IO[bytes], progress: Progress = no_progress) -> None:
     """`file` need not be seekable, and stays open."""
     import pyarrow.parquet
 
@@ -61,7 +61,7 @@ class _KeptOpen:
 
     closed = False
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
         self._file, self._position = file, 0
 
     def write(self, data: bytes) -> int:

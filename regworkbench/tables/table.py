@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -74,6 +74,31 @@ class Table:
     @property
     def description(self) -> TableDescription:
         return describe(self)
+
+    def with_option(self, option: str, value: Any) -> "Table":
+        """The same cells, with the question of an `Ambiguous` answered."""
+        answer = {option: value}
+        return replace(
+            self,
+            columns={
+                name: replace(column, dialect=replace(column.dialect, **answer))
+                if self._is_unclear(name, option)
+                else column
+                for name, column in self.columns.items()
+            },
+            options=replace(self.options, **answer),
+            asked=replace(self.asked, **answer),
+        )
+
+    def _is_unclear(self, name: str, option: str) -> bool:
+        try:
+            if option == "day_first" and self.kind(name) == "date":
+                self.dates(name)
+            elif option == "decimal" and self.kind(name) == "number":
+                self.numbers(name)
+        except Ambiguous:
+            return True
+        return False
 
     def row_numbers(self, rows: Positions) -> Integers:
         return self.numbering.numbers(np.asarray(rows, np.int64))
@@ -170,16 +195,18 @@ class Table:
             '"' + cell.replace('"', '""') + '"' if delimiter in cell else cell for cell in cells
         )
 
-    def sort_order(self, name: str) -> Rows:
-        """Rising by number, date or text, with blanks last. An ambiguous column sorts as text."""
+    def sort_order(self, name: str, falling: bool = False) -> Rows:
+        """By number, date or text, with blanks last. An ambiguous column sorts as text."""
         try:
             if (kind := self.kind(name)) != "text":
-                return arrow.order_of(self.numbers(name) if kind == "number" else self.dates(name))
+                return arrow.order_of(self.numbers(name) if kind == "number" else self.dates(name), falling)
         except Ambiguous:
             pass
         codes, labels = self.categories(name)
         ranks = arrow.to_numpy(pc.rank(pc.utf8_lower(labels.array), tiebreaker="dense"), np.int64)
-        return arrow.order_of(np.where(arrow.is_blank(labels.array), len(labels) + 1, ranks)[codes])
+        return arrow.order_of(
+            np.where(arrow.is_blank(labels.array), len(labels) + 1, -ranks if falling else ranks)[codes]
+        )
 
     def unit(self, name: str) -> str:
         sample = self.sample(name)

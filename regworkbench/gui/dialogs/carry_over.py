@@ -1,0 +1,62 @@
+"""What carries over to new data, shown before it happens."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from regworkbench import words
+from regworkbench.analysis.carry_over import OUTCOMES
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Floats, Integers
+from regworkbench.gui.dialogs.dialog import Dialog
+from regworkbench.gui.flows.loading import Loaded
+from regworkbench.gui.panels.item_table import Field, ItemTable
+from regworkbench.gui.panels.row_table import number_field
+from regworkbench.gui.widgets import label
+
+
+class CarryOverDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, old: Results, loaded: Loaded, then: Callable[[Loaded], object]
+    ) -> None:
+        carried, new = loaded.carried, loaded.results
+        assert carried and new
+
+        def go_on() -> None:
+            then(loaded if self.keep.isChecked() else replace(loaded, results=new.before))
+
+        super().__init__(parent, "What carries over", "Continue", go_on)
+        total, matched = len(carried.old_rows), int((carried.new_rows >= 0).sum())
+        id_column, reasons = old.analysis.id_column, old.analysis.exclusions.reasons
+
+        def ids(items: Integers) -> list[str]:
+            rows = carried.old_rows[items]
+            return old.table.texts(id_column, rows) if id_column else [*map(str, old.table.row_numbers(rows))]
+
+        def errors_now(items: Integers) -> Floats:
+            return np.where(carried.new_rows[items] >= 0, new.errors(carried.new_rows[items]), np.nan)
+
+        self.rows = ItemTable("Exclusions")
+        fields = [
+            Field(id_column or "Row", ids),
+            Field("Reason", lambda items: reasons[items].tolist(), 20),
+            number_field("Error before", lambda items: old.errors(carried.old_rows[items])),
+            number_field("Error now", errors_now),
+            Field("Outcome", lambda items: [OUTCOMES[code] for code in carried.outcomes[items].tolist()]),
+        ]
+        self.rows.show_items(fields, range(total))
+        self.keep = QCheckBox(f"Exclude the {words.counted(matched, 'matching row')} again")
+        self.keep.setChecked(True)
+        text = f"Your columns, unit and filter apply to {loaded.table.source.name}."
+        if total:
+            text += f" {words.count(matched)} of {words.counted(total, 'exclusion')} found a matching row."
+        lists = [self.rows, *([self.keep] if matched else [])] if total else []
+        self.arrange(
+            label(text),
+            *map(label, carried.notes),
+            *lists,
+            letters=112 if total else 60,
+            lines=22 * bool(total),
+        )

@@ -1,0 +1,20 @@
+"""The example files that ship with the program."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Example(NamedTuple):
+    title: str
+    description: str
+    file_name: str
+
+    @property
+    def path(self) -> Path:
+        return Path(str(files("regworkbench.resources") / "examples" / self.file_name))
+
+
+SALARIES = Example("Five salaries", "Start here: see what one outlier does.", "salaries.csv")
+DELIVERIES = Example("Delivery times", "2,000 made-up orders and three models.", "deliveries.csv")
+EXAMPLES = (SALARIES, DELIVERIES)

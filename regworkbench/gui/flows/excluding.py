@@ -1,0 +1,57 @@
+"""Commands on rows: exclude, restore, give reasons, suggest outliers and filter."""
+
+import numpy as np
+
+from regworkbench.analysis.choices import Analysis
+from regworkbench.analysis.exclusions import NO_ROWS
+from regworkbench.arrays import Rows
+from regworkbench.gui.dialogs.filter import FilterDialog
+from regworkbench.gui.dialogs.reason import ReasonDialog
+from regworkbench.gui.dialogs.skipped import SkippedDialog
+from regworkbench.gui.dialogs.suggest import SuggestDialog
+from regworkbench.gui.flows.flow import Flow
+
+
+class Excluding(Flow):
+    def exclude(self) -> None:
+        if results := self.session.results:
+            rows = self.session.selection
+            self.deselect()
+            self.session.exclude(rows[results.basis.eligible[rows]])
+
+    def restore(self) -> None:
+        rows = self.session.selection
+        self.deselect()
+        self.session.restore(rows)
+
+    def restore_all(self) -> None:
+        self.session.edit("restore all", Analysis.restoring_all)
+
+    def deselect(self) -> None:
+        self.session.select(NO_ROWS)
+
+    def ask_reason(self) -> None:
+        """For the selected exclusions; with none selected, for those that have no reason yet, or else all."""
+        if not (results := self.session.results):
+            return
+        exclusions, selection = results.analysis.exclusions, self.session.selection
+        choices: dict[str, Rows] = {
+            "selected": selection[exclusions.holds(selection)],
+            "with no reason yet": exclusions.rows[np.equal(exclusions.reasons, "")],
+            "excluded": exclusions.rows,
+        }
+        which, rows = next(choice for choice in choices.items() if len(choice[1]))
+        ReasonDialog(
+            self.window, exclusions, rows, which, lambda text: self.session.give_reason(rows, text)
+        ).open()
+
+    def suggest(self) -> None:
+        SuggestDialog(self.window, self.session).open()
+
+    def list_skipped(self) -> None:
+        if results := self.session.results:
+            SkippedDialog(self.window, self.session, results).open()
+
+    def add_filter(self, column: str | None = None) -> None:
+        if results := self.session.results:
+            FilterDialog(self.window, self.session, results, column).open()

@@ -1,0 +1,102 @@
+"""From a file to something that the window can show. It all runs off the UI thread, and needs no Qt."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from regworkbench.analysis.carry_over import CarryOver, carry_over
+from regworkbench.analysis.defaults import first_analysis
+from regworkbench.analysis.results import Results, evaluate
+from regworkbench.errors import UserError
+from regworkbench.progress import Progress, part_of
+from regworkbench.project.work import ReportDetails, Work
+from regworkbench.tables import (
+    Ambiguous,
+    Joined,
+    ReadOptions,
+    Table,
+    Widened,
+    guess_columns,
+    join,
+    read_pasted,
+    read_table,
+    widen,
+)
+
+Origin = Path | str
+"""A file, or pasted text."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    table: Table
+    results: Results | None
+    origin: Origin | None = None
+    """What to read again when the user changes how it is read."""
+    project: Path | None = None
+    details: ReportDetails = field(default_factory=ReportDetails)
+    is_unsaved: bool = False
+    """True when opening its file again would not bring it back."""
+    unshaped: Table | None = None
+    """The long table that `table` was made from."""
+    carried: CarryOver | None = None
+
+
+def read(origin: Origin, options: ReadOptions, progress: Progress) -> Table:
+    return (
+        read_pasted(origin, options, progress)
+        if isinstance(origin, str)
+        else read_table(origin, options, progress)
+    )
+
+
+def load(origin: Origin, options: ReadOptions, progress: Progress) -> Loaded:
+    table = read(origin, options, part_of(progress, 0, 0.7))
+    guess = guess_columns(table)
+    if not guess.candidates:
+        raise UserError(f"{table.source.name} has no column of numbers, so there is nothing to score.")
+    unshaped = None
+    if guess.model_column and guess.actual and guess.predicted:
+        with suppress(UserError):  # it then opens as it stands
+            table, unshaped = widen(table, guess.model_column, None, guess.actual, guess.predicted[0]), table
+    loaded = with_defaults(table, part_of(progress, 0.7, 1))
+    return replace(loaded, origin=origin, is_unsaved=isinstance(origin, str), unshaped=unshaped)
+
+
+def with_defaults(table: Table, progress: Progress) -> Loaded:
+    """Where the guessed columns give nothing to score, the user chooses."""
+    guess = guess_columns(table)
+    if guess.actual and guess.predicted:
+        for models in (guess.predicted, guess.predicted[:1]):
+            try:
+                return Loaded(
+                    table, evaluate(table, first_analysis(table, guess.actual, models), None, progress)
+                )
+            except Ambiguous:
+                raise
+            except UserError:
+                if len(guess.candidates) <= 2:
+                    raise
+    return Loaded(table, None)
+
+
+def from_work(work: Work, project: Path | None, progress: Progress) -> Loaded:
+    guess_columns(work.table)  # the panels ask for it, and must find it ready
+    results = evaluate(work.table, work.analysis, None, progress) if work.analysis else None
+    source = work.table.source.path
+    return Loaded(work.table, results, Path(source) if source else None, project, work.details)
+
+
+def with_set_up_of(old: Results, table: Table, progress: Progress) -> Loaded:
+    guess_columns(table)
+    carried = carry_over(old.table, old.analysis, table)
+    return Loaded(table, evaluate(table, carried.analysis, None, progress), carried=carried)
+
+
+def shaped_like(old: Table, table: Table, progress: Progress, predictions: Path | None = None) -> Table:
+    recipe = old.recipe
+    if isinstance(recipe, Widened) and recipe.model_column in table.names:
+        return widen(table, recipe.model_column, recipe.key_column, recipe.actual, recipe.predicted, progress)
+    if isinstance(recipe, Joined) and predictions:
+        return join(table, read_table(predictions), recipe.actual_key, recipe.prediction_key, progress)
+    return table

@@ -1,0 +1,168 @@
+"""Change the table under the analysis: read it another way, reshape it, or swap in new data."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from regworkbench.analysis.results import Results
+from regworkbench.errors import UserError
+from regworkbench.gui.dialogs.carry_over import CarryOverDialog
+from regworkbench.gui.dialogs.reading import ReadingDialog
+from regworkbench.gui.dialogs.shapes import JoinDialog, WidenDialog
+from regworkbench.gui.flows import loading
+from regworkbench.gui.flows.flow import Flow
+from regworkbench.gui.flows.loading import Loaded
+from regworkbench.gui.messages import Answer, ask, choose_file, warn
+from regworkbench.progress import Progress, part_of
+from regworkbench.tables import (
+    SUFFIXES,
+    Ambiguous,
+    Joined,
+    ReadOptions,
+    Table,
+    guess_columns,
+    guess_keys,
+    join,
+    widen,
+)
+
+
+class Reshaping(Flow):
+    def explain(self, error: UserError, retry: Callable[[], object] = bool) -> None:
+        """Say why something could not be done or, for a column that reads two ways, ask which is meant."""
+        table = self.session.table
+        if not (isinstance(error, Ambiguous) and table):
+            warn(self.window, str(error))
+            return
+
+        def settle(value: str | bool) -> None:
+            def settled(_: Progress) -> Table:
+                guess_columns(other := table.with_option(error.option, value))
+                return other
+
+            def use(other: Table) -> None:
+                self.session.use_table(other)
+                retry()
+
+            self.jobs.run("open", settled, use, label="Reading")
+
+        answers = [Answer(reading.label, partial(settle, reading.value)) for reading in error.readings]
+        ask(self.window, str(error), *answers, Answer("Cancel"))
+
+    def review(self) -> None:
+        table, results, origin = self.session.table, self.session.results, self.bench.document.origin
+        if not table:
+            return
+        if origin is None or (isinstance(origin, Path) and not origin.is_file()):
+            warn(
+                self.window,
+                f"{table.source.name} is no longer there to read again. Your work holds its own copy.",
+            )
+            return
+
+        def reread(options: ReadOptions, progress: Progress) -> Loaded:
+            fresh = loading.read(origin, options, part_of(progress, 0, 0.6))
+            second = Path(table.recipe.source.path) if isinstance(table.recipe, Joined) else None
+            shaped = loading.shaped_like(table, fresh, part_of(progress, 0.6, 0.8), second)
+            return _fitted(results, shaped, part_of(progress, 0.8, 1))
+
+        again = partial(self.bench.opening.read, origin, reread, done=self._replace_table)
+        ReadingDialog(self.window, self.jobs, origin, table.asked, again).open()
+
+    def join(self) -> None:
+        folder = self.window.settings.last_folder()
+        choose_file(self.window, "Choose the file of predictions", folder, SUFFIXES, self.join_with)
+
+    def join_with(self, path: Path) -> None:
+        if not (actuals := self.session.table):
+            return
+        keys: list[tuple[str, str] | None] = []
+
+        def read(options: ReadOptions, progress: Progress) -> Loaded:
+            predictions = loading.read(path, options, progress)
+            keys.append(guess_keys(actuals, predictions))
+            return Loaded(predictions, None)
+
+        def ask_keys(second: Loaded) -> None:
+            def pair(ours: str, theirs: str) -> None:
+                self._reshape(lambda table, progress: join(table, second.table, ours, theirs, progress))
+
+            JoinDialog(self.window, actuals, second.table, keys[-1], pair).open()
+
+        self.bench.opening.read(path, read, ReadOptions(), ask_keys)
+
+    def widen(self) -> None:
+        if long := self.bench.document.unshaped or self.session.table:
+
+            def spread(model: str, key: str | None, actual: str, predicted: str) -> None:
+                self._reshape(lambda _, progress: widen(long, model, key, actual, predicted, progress), long)
+
+            WidenDialog(self.window, long, spread).open()
+
+    def unwiden(self) -> None:
+        if long := self.bench.document.unshaped:
+            self._reshape(lambda _table, _progress: long)
+
+    def use_new_data(self) -> None:
+        if not (old := self.session.results):
+            return
+        folder = self.window.settings.last_folder()
+
+        def apply(path: Path, predictions: Path | None = None) -> None:
+            def work(options: ReadOptions, progress: Progress) -> Loaded:
+                fresh = loading.read(path, options, part_of(progress, 0, 0.6))
+                shaped = loading.shaped_like(old.table, fresh, part_of(progress, 0.6, 0.8), predictions)
+                loaded = loading.with_set_up_of(old, shaped, part_of(progress, 0.8, 1))
+                return replace(loaded, origin=path, details=self.bench.document.details, is_unsaved=True)
+
+            self.bench.opening.read(
+                path, work, ReadOptions(), partial(self._confirm, self.bench.opening.show)
+            )
+
+        def chosen(path: Path) -> None:
+            if isinstance(old.table.recipe, Joined):
+                choose_file(
+                    self.window, "Now choose the new predictions", path.parent, SUFFIXES, partial(apply, path)
+                )
+            else:
+                apply(path)
+
+        choose_file(self.window, "Choose the new data", folder, SUFFIXES, chosen)
+
+    def _reshape(self, shape: Callable[[Table, Progress], Table], unshaped: Table | None = None) -> None:
+        if not (table := self.session.table):
+            return
+
+        def work(progress: Progress) -> Loaded:
+            loaded = loading.with_defaults(shape(table, part_of(progress, 0, 0.7)), part_of(progress, 0.7, 1))
+            return replace(loaded, unshaped=unshaped)
+
+        failed = partial(self.explain, retry=partial(self._reshape, shape, unshaped))
+        self.jobs.run("open", work, self._replace_table, failed=failed, label="Pairing rows")
+
+    def _replace_table(self, loaded: Loaded) -> None:
+        """The same piece of work on a changed table. If its set-up does not fit, it is offered for saving."""
+        document, old = self.bench.document, self.session.results
+        loaded = replace(loaded, origin=document.origin, details=document.details, is_unsaved=True)
+        if loaded.carried:
+            self._confirm(document.adopt, replace(loaded, project=document.project), only_if_lost=True)
+        elif old and (old.analysis.exclusions or old.analysis.filters):
+            self.bench.opening.show(loaded)
+        else:
+            document.adopt(loaded)
+
+    def _confirm(self, then: Callable[[Loaded], object], loaded: Loaded, only_if_lost: bool = False) -> None:
+        old, carried = self.session.results, loaded.carried
+        assert carried
+        worth_seeing = (carried.new_rows < 0).any() if only_if_lost else len(carried.old_rows)
+        if old and (worth_seeing or carried.notes):
+            CarryOverDialog(self.window, old, loaded, then).open()
+        else:
+            then(loaded)
+
+
+def _fitted(old: Results | None, table: Table, progress: Progress) -> Loaded:
+    if old and old.analysis.actual in table.names and set(old.analysis.predicted) & set(table.names):
+        return loading.with_set_up_of(old, table, progress)
+    return loading.with_defaults(table, progress)

@@ -1,0 +1,79 @@
+"""Messages, questions and file choosers. None of them blocks: the answer comes through a callback."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from regworkbench.gui.widgets import literal
+
+
+class Answer(NamedTuple):
+    text: str
+    then: Callable[[], object] = bool
+
+
+def ask(
+    parent: QWidget,
+    text: str,
+    *answers: Answer,
+    detail: str = "",
+    icon: QMessageBox.Icon = QMessageBox.Icon.Question,
+) -> None:
+    """Enter gives the first answer, and Escape the last."""
+    box = QMessageBox(icon, "regworkbench", f"{text}\n\n{detail}".strip(), parent=parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    roles = [*[QMessageBox.ButtonRole.AcceptRole] * (len(answers) - 1), QMessageBox.ButtonRole.RejectRole]
+    buttons = [box.addButton(literal(answer.text), role) for answer, role in zip(answers, roles, strict=True)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    choices = dict(zip(buttons, answers, strict=True))
+    box.finished.connect(lambda: choices.get(box.clickedButton(), answers[-1]).then())  # type: ignore[call-overload]
+    box.open()
+
+
+def warn(parent: QWidget, text: str, *offers: Answer) -> None:
+    ask(parent, text, *offers, Answer("Close" if offers else "OK"), icon=QMessageBox.Icon.Warning)
+
+
+def choose_file(
+    parent: QWidget, title: str, folder: Path, suffixes: Sequence[str], then: Callable[[Path], object]
+) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    dialog = QFileDialog(parent, title, str(folder), f"Supported files ({patterns});;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _open(dialog, then)
+
+
+def choose_target(
+    parent: QWidget, title: str, suggestion: Path, kind: str, then: Callable[[Path], object]
+) -> None:
+    suffix = suggestion.suffix
+    dialog = QFileDialog(parent, title, str(suggestion.parent), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion.name)
+
+    def with_suffix(path: Path) -> None:
+        # Qt takes the ".2" of "plan v1.2" for a suffix, and then has not checked the name that we write to.
+        target = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+        if target != path and target.exists():
+            ask(
+                parent,
+                f"“{target.name}” already exists.",
+                Answer("Replace it", lambda: then(target)),
+                Answer("Cancel"),
+            )
+        else:
+            then(target)
+
+    _open(dialog, with_suffix)
+
+
+def _open(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()

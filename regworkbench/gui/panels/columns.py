@@ -1,0 +1,182 @@
+"""The side panel in which the user says what each column is."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from regworkbench import words
+from regworkbench.analysis.choices import Analysis
+from regworkbench.analysis.defaults import first_analysis
+from regworkbench.gui.dialogs.models import ModelsDialog
+from regworkbench.gui.panels.filters import Filters
+from regworkbench.gui.widgets import (
+    STRETCH,
+    Fold,
+    Link,
+    Picker,
+    column,
+    holder,
+    icon_button,
+    label,
+    literal,
+    row,
+    styled,
+    tooltip,
+)
+from regworkbench.tables import Table, guess_columns
+
+if TYPE_CHECKING:
+    from regworkbench.gui.bench import Bench
+
+_OPTIONAL = {
+    "id_column": (
+        "ID",
+        None,
+        "Names each row in lists and reports, and carries exclusions over to new data.",
+    ),
+    "group_column": ("Group", None, "Gives metrics for each group, here and in reports."),
+    "date_column": ("Date", "date", "Shows the errors over time."),
+    "weight_column": ("Weight", "number", "Makes some rows count for more than others."),
+    "lower_column": (
+        "Lower bound",
+        "number",
+        "With an upper bound, shows how often the actual lies between them.",
+    ),
+    "upper_column": (
+        "Upper bound",
+        "number",
+        "With a lower bound, shows how often the actual lies between them.",
+    ),
+}
+
+
+def columns_of_kind(table: Table, *kinds: str | None) -> list[str]:
+    return [name for name in table.names if None in kinds or table.kind(name) in kinds]
+
+
+class ColumnsPanel(QWidget):
+    def __init__(self, bench: "Bench") -> None:
+        super().__init__()
+        self._session = session = bench.session
+        self._file = Link("", bench.window.commands["reading"].trigger)
+        self._file.setFont(styled(self.font(), bold=True))
+        self.actual = Picker("Actual column", partial(self._choose, "actual"))
+        self.predicted = Picker("Predicted column", partial(self._choose, "predicted"))
+        for picker in (self.actual, self.predicted):
+            picker.setPlaceholderText("Choose a column")
+        self.swap = icon_button(
+            "swap", "Swap actual and predicted", lambda: session.edit("swap", Analysis.swapped)
+        )
+        self.models = Link("", self._choose_models)
+        self.unit = QLineEdit(placeholderText="such as kg or €", maxLength=40)
+        self.unit.setAccessibleName("Unit")
+        self.unit.editingFinished.connect(self._set_unit)
+        self.optional: dict[str, Picker] = {}
+        form = QFormLayout(rowWrapPolicy=QFormLayout.RowWrapPolicy.WrapLongRows)
+        form.setContentsMargins(0, 0, 0, 0)
+        for role, (name, _, hint) in _OPTIONAL.items():
+            self.optional[role] = Picker(f"{name} column", partial(self._set_optional, role), letters=5)
+            form.addRow(caption := label(name, wrap=False), self.optional[role])
+            caption.setToolTip(hint)
+        self.more = Fold("More columns", holder(form))
+        self.filters = Filters(bench)
+        self._once_chosen = holder(
+            column(self.models, 4, row(label("Unit", wrap=False), self.unit), 6, self.more, self.filters)
+        )
+        captions = label("Actual"), row(label("Predicted", wrap=False), STRETCH, self.swap)
+        parts = (
+            self._file,
+            6,
+            captions[0],
+            self.actual,
+            captions[1],
+            self.predicted,
+            self._once_chosen,
+            STRETCH,
+        )
+        self.setLayout(column(*parts, spacing=4, margin=12))
+        session.opened.connect(self._offer_columns)
+        session.changed.connect(self._refresh)
+        self._offer_columns()
+
+    def _offer_columns(self) -> None:
+        if not (table := self._session.table):
+            return
+        self._file.setText(literal(table.source.name))
+        self._file.setToolTip(
+            tooltip(f"{table.source.path or table.source.name}\nClick to see how it was read.")
+        )
+        self.unit.setModified(False)
+        for picker in (self.actual, self.predicted):
+            picker.offer(columns_of_kind(table, "number"))
+        self.actual.show_value(guess_columns(table).actual)
+        self.predicted.show_value(None)
+        for role, (_, kind, _) in _OPTIONAL.items():
+            self.optional[role].offer(columns_of_kind(table, kind), "None")
+
+    def _refresh(self) -> None:
+        results = self._session.results
+        self._once_chosen.setVisible(bool(results))
+        self.swap.setEnabled(bool(results))
+        if not results:
+            return
+        analysis = results.analysis
+        self.actual.show_value(analysis.actual)
+        self.predicted.show_value(analysis.model.column)
+        several = len(analysis.models) > 1
+        self.models.setText(
+            f"Comparing {words.count(len(analysis.models))} models…" if several else "Add a model…"
+        )
+        self.models.setVisible(self.actual.count() > 2)
+        if not self.unit.isModified() and self.unit.text() != analysis.unit:
+            self.unit.setText(analysis.unit)
+        for role, picker in self.optional.items():
+            picker.show_value(getattr(analysis, role))
+
+    def _choose(self, which: str) -> None:
+        session, table, actual, predicted = (
+            self._session,
+            self._session.table,
+            self.actual.value,
+            self.predicted.value,
+        )
+        if not (table and actual and predicted):
+            return
+        if not session.results:
+            if actual != predicted:
+                session.start(lambda table: first_analysis(table, actual, [predicted]))
+        elif which == "predicted":
+            session.edit("choice of predictions", lambda analysis: analysis.with_predicted(predicted))
+        else:
+            session.edit("choice of actual values", partial(_with_actual, table, actual))
+
+    def _choose_models(self) -> None:
+        if results := self._session.results:
+            offered = [
+                name for name in columns_of_kind(results.table, "number") if name != results.analysis.actual
+            ]
+
+            def compare(columns: tuple[str, ...]) -> None:
+                self._session.edit("choice of models", lambda analysis: analysis.with_models(columns))
+
+            ModelsDialog(self.window(), offered, results.analysis.predicted, compare).open()
+
+    def _set_unit(self) -> None:
+        if self.unit.isModified():
+            self.unit.setModified(False)
+            unit = self.unit.text().strip()
+            self._session.edit("unit", lambda analysis: replace(analysis, unit=unit))
+
+    def _set_optional(self, role: str) -> None:
+        choice = {role: self.optional[role].value}
+        self._session.edit(
+            f"choice of {_OPTIONAL[role][0]} column", lambda analysis: analysis.with_columns(choice)
+        )
+
+
+def _with_actual(table: Table, column: str, analysis: Analysis) -> Analysis:
+    """A unit that came from the old column goes with it; one that the user typed stays."""
+    is_from_file = analysis.unit == table.unit(analysis.actual) and column not in analysis.predicted
+    return replace(analysis.with_actual(column), unit=table.unit(column) if is_from_file else analysis.unit)

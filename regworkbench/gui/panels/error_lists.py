@@ -1,0 +1,85 @@
+"""The two lists under the plots: the largest errors, and the excluded rows."""
+
+import numpy as np
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from regworkbench import words
+from regworkbench.analysis.exclusions import BLOCK_ROWS
+from regworkbench.analysis.largest import LargestErrors, blocks_to_search, largest_errors
+from regworkbench.analysis.results import Results, Status
+from regworkbench.gui.jobs import QUICK_ROWS
+from regworkbench.gui.panels.item_table import Field
+from regworkbench.gui.panels.panel import Panel
+from regworkbench.gui.panels.row_table import RowTable, value_fields
+from regworkbench.gui.session import Session
+from regworkbench.gui.widgets import Link, column, holder, row
+
+_FILLER = Field("", lambda rows: [""] * len(rows), 0)
+
+
+class LargestErrorsList(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = RowTable(session, "Largest errors")
+        self._found: LargestErrors | None = None
+        self.setLayout(column(self.table))
+
+    def reset(self) -> None:
+        self.session.jobs.drop(self)
+        self._found = None
+        self.table.show_items([], range(0))
+
+    def refresh(self, results: Results) -> None:
+        previous = self._found
+        quick = len(blocks_to_search(results, previous)) * BLOCK_ROWS <= QUICK_ROWS
+        if not quick:
+            self.table.show_items([*value_fields(results, results), _FILLER], range(0))
+        self.session.jobs.run(self, lambda _: largest_errors(results, previous), self._show, quick=quick)
+
+    def _show(self, found: LargestErrors) -> None:
+        self._found = found
+        self.table.show_items([*value_fields(found.results, found.results), _FILLER], found.rows)
+
+
+class ExcludedList(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = RowTable(session, "Excluded rows", "Nothing is excluded. Click a point to exclude it.")
+        self.setLayout(column(self.table))
+
+    def reset(self) -> None:
+        self.table.show_items([], range(0))
+
+    def refresh(self, results: Results) -> None:
+        exclusions = results.analysis.exclusions
+        reasons = Field(
+            "Reason", lambda rows: [*map(exclusions.reason, rows.tolist())], edit=self._give_reason
+        )
+        # An exclusion stands even while its row is skipped or filtered out.
+        self.table.is_faded = lambda row: results.statuses(np.array([row]))[0] != Status.EXCLUDED
+        self.table.show_items([*value_fields(results, results.before), reasons], exclusions.rows)
+
+    def _give_reason(self, row: int, reason: str) -> None:
+        self.session.give_reason(np.array([row]), reason.strip())
+
+
+class ErrorLists(QTabWidget):
+    def __init__(self, session: Session, commands: dict[str, QAction]) -> None:
+        super().__init__(documentMode=True)
+        self._session = session
+        self.largest, self.excluded = LargestErrorsList(session), ExcludedList(session)
+        self.addTab(self.largest, "Largest errors")
+        self.addTab(self.excluded, "Excluded")
+        self.tabBar().setAccessibleName("Lists of rows")
+        texts = {"reason": "Give a reason…", "restore": "Restore", "restore_all": "Restore all"}
+        self._links = {name: Link(text, commands[name].trigger) for name, text in texts.items()}
+        for name, link in self._links.items():
+            link.setEnabled(commands[name].isEnabled())
+            commands[name].enabledChanged.connect(link.setEnabled)
+        self.setCornerWidget(holder(row(*self._links.values(), 6, spacing=14, margin=2)))
+        session.changed.connect(self._count)
+
+    def _count(self) -> None:
+        excluded = len(self._session.results.analysis.exclusions) if self._session.results else 0
+        self.setTabText(1, f"Excluded ({words.count(excluded)})")

@@ -1,0 +1,40 @@
+"""The ranked findings, each with a way to its evidence."""
+
+from collections.abc import Callable
+from functools import partial
+
+from regworkbench.gui.session import Session
+from regworkbench.gui.widgets import Fold, Link, clear, column, holder, label
+from regworkbench.insights.digest import Digest
+from regworkbench.insights.evidence import Evidence
+
+
+class Findings(Fold):
+    def __init__(self, session: Session, show_evidence: Callable[[Evidence], None]) -> None:
+        self._list = column(spacing=10)
+        self.content = holder(self._list)
+        super().__init__("Findings", self.content)
+        self._session, self._show_evidence = session, show_evidence
+        session.changed.connect(self._refresh)
+        session.digest_changed.connect(self._refresh)
+        session.opened.connect(self._clear)
+
+    def _clear(self) -> None:
+        clear(self._list)
+
+    def _refresh(self) -> None:
+        found = self._session.digest
+        self.content.setEnabled(found is not None)
+        if found is None:
+            self.heading.setText("Findings (…)")
+            return
+        self._clear()
+        findings = found.findings if isinstance(found, Digest) else ()
+        self.heading.setText(f"Findings ({len(findings)})" if isinstance(found, Digest) else "Findings")
+        for finding in findings:
+            link = Link("Show me", partial(self._show_evidence, finding.evidence))
+            link.setAccessibleDescription(finding.text)
+            self._list.addWidget(holder(column(label(finding.text), link, spacing=0)))
+        if not findings:
+            text = "The checks found nothing to point out." if isinstance(found, Digest) else str(found)
+            self._list.addWidget(label(text, quiet=True))

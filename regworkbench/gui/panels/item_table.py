@@ -1,0 +1,238 @@
+"""A table of any length that asks for only the cells in view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from regworkbench import words
+from regworkbench.arrays import Integers
+from regworkbench.drawing.colours import blend
+from regworkbench.gui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_PAGE = 16
+_MOST_PIXELS = 2**31 - 2**20
+"""Qt hangs on a taller table."""
+
+
+@dataclass(frozen=True)
+class Field:
+    header: str
+    texts: Callable[[Integers], Sequence[str]]
+    """The cells of these items."""
+    letters: int = 12
+    is_figure: bool = False
+    edit: Callable[[int, str], object] | None = None
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: "ItemTable") -> None:
+        super().__init__(parent)
+        self.fields: Sequence[Field] = ()
+        self.items: Integers | range = range(0)
+        self.pages: dict[tuple[int, int], Sequence[str]] = {}
+
+    def text(self, line: int, column: int) -> str:
+        page, place = divmod(line, _PAGE)
+        if (page, column) not in self.pages:
+            if len(self.pages) > 2000:
+                self.pages.clear()
+            items = np.asarray(self.items[page * _PAGE : (page + 1) * _PAGE])
+            self.pages[page, column] = self.fields[column].texts(items)
+        return self.pages[page, column][place]
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.items)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.fields)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.DisplayRole, _Role.EditRole, _Role.AccessibleTextRole):
+            return self.text(index.row(), index.column())
+        if role == _Role.ToolTipRole and len(text := self.text(index.row(), index.column())) > 10:
+            return tooltip(text[:1000])
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.fields):
+            return None
+        field = self.fields[section]
+        if role == _Role.TextAlignmentRole:
+            return (_Align.AlignRight if field.is_figure else _Align.AlignLeft) | _Align.AlignVCenter
+        if role == _Role.ToolTipRole:
+            return tooltip(field.header)
+        return words.shortened(field.header, 80) if role == _Role.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            _EDITABLE if index.isValid() and self.fields[index.column()].edit else Qt.ItemFlag.ItemIsEnabled
+        )
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        edit = self.fields[index.column()].edit
+        if edit and value != self.text(index.row(), index.column()):
+            edit(int(self.items[index.row()]), str(value))
+        return True
+
+
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+
+
+class _Cell(QStyledItemDelegate):
+    """Paints in one call, where Qt's own would call back into Python seven times for each cell."""
+
+    def __init__(self, table: "ItemTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        self._table.paint_cell(painter, option.rect, index.row(), index.column())
+
+
+class ItemTable(QTableView):
+    """Items are numbers, such as rows or groups. Qt's selection is off, as it freezes on millions of rows."""
+
+    chosen = Signal(object)
+    """An item, clicked or entered."""
+    sort_requested = Signal(int, bool)
+    """A column, and whether to sort it falling."""
+
+    def __init__(self, name: str, empty: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.empty_text = empty
+        self.is_marked: Callable[[int], bool] = lambda _: False
+        self.is_faded: Callable[[int], bool] = lambda _: False
+        self._looks: dict[int, tuple[QColor | None, QColor]] = {}
+        self._focused: tuple[int, int] | None = None
+        lines = self.verticalHeader()
+        lines.hide()
+        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        lines.setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Cell(self))
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setSectionsClickable(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.sortIndicatorChanged.connect(self._request_sort)
+        self.clicked.connect(lambda index: self.chosen.emit(int(self.items[index.row()])))
+
+    @property
+    def items(self) -> Integers | range:
+        return self._model.items
+
+    @property
+    def current_item(self) -> int | None:
+        return int(self.items[line]) if 0 <= (line := self.currentIndex().row()) < len(self.items) else None
+
+    def text(self, line: int, column: int) -> str:
+        return self._model.text(line, column)
+
+    def make_sortable(self) -> None:
+        """By a click on a header, or with S in the column."""
+        self.horizontalHeader().setSectionsClickable(True)
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.forget_sort()
+
+    def forget_sort(self) -> None:
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+    def show_items(self, fields: Sequence[Field], items: Integers | range) -> None:
+        model = self._model
+        items = items[: _MOST_PIXELS // self.verticalHeader().defaultSectionSize()]
+        same_fields = [each.header for each in fields] == [each.header for each in model.fields]
+        if same_fields and len(items) == len(model.items):
+            model.fields, model.items, model.pages = fields, items, {}
+            self.viewport().update()
+            return
+        current, top = self.currentIndex(), self.verticalScrollBar().value()
+        line, column = min(current.row(), len(items) - 1), current.column()
+        model.beginResetModel()
+        model.fields, model.items, model.pages = fields, items, {}
+        model.endResetModel()
+        if same_fields:
+            self.selectionModel().setCurrentIndex(
+                model.index(line, column), self.selectionModel().SelectionFlag.NoUpdate
+            )
+            self.verticalScrollBar().setValue(top)
+        else:
+            font = self.fontMetrics()
+            for place, field in enumerate(fields):
+                letters = max(field.letters, min(len(field.header), 26))
+                self.setColumnWidth(place, int(font.horizontalAdvance("0") * 0.92 * letters) + 22)
+
+    def paint_cell(self, painter: QPainter, rect: QRect, line: int, column: int) -> None:
+        if line not in self._looks:
+            item, palette = int(self.items[line]), self.palette()
+            tint = blend(palette.base().color(), palette.highlight().color(), 0.25)
+            ground = tint if self.is_marked(item) else palette.alternateBase().color() if line % 2 else None
+            self._looks[line] = (
+                ground,
+                (palette.placeholderText() if self.is_faded(item) else palette.text()).color(),
+            )
+        ground, ink = self._looks[line]
+        if ground is not None:
+            painter.fillRect(rect, ground)
+        if (line, column) == self._focused:
+            painter.setPen(self.palette().highlight().color())
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        side = _Align.AlignRight if self._model.fields[column].is_figure else _Align.AlignLeft
+        room = rect.adjusted(5, 0, -5, 0)
+        text = words.shortened(self.text(line, column)[:400], 400)
+        painter.setPen(ink)
+        painter.drawText(
+            room,
+            side | _Align.AlignVCenter,
+            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width()),
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        current = self.currentIndex()
+        self._looks, self._focused = {}, (current.row(), current.column()) if self.hasFocus() else None
+        super().paintEvent(event)
+        if not len(self.items):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                painter.drawText(
+                    self.viewport().rect(), _Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text
+                )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        header, column = self.horizontalHeader(), self.currentIndex().column()
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+            and self.current_item is not None
+        ):
+            self.chosen.emit(self.current_item)
+        elif event.key() == Qt.Key.Key_S and header.sectionsClickable() and column >= 0:
+            rises = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
+                column,
+                Qt.SortOrder.AscendingOrder,
+            )
+            header.setSortIndicator(
+                column, Qt.SortOrder.DescendingOrder if rises else Qt.SortOrder.AscendingOrder
+            )
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Off: it would read every row."""
+
+    def _request_sort(self, column: int, order: Qt.SortOrder) -> None:
+        if column >= 0:
+            self.sort_requested.emit(column, order == Qt.SortOrder.DescendingOrder)

@@ -1,0 +1,175 @@
+"""The side panel: one plain sentence, the five metrics, and more on request."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from regworkbench.analysis import effects
+from regworkbench.analysis.choices import MOST_PREDICTORS, Tolerance
+from regworkbench.analysis.metrics import ADJUSTED_R2, MAIN_METRICS, MORE_METRICS, Metric
+from regworkbench.analysis.results import Results
+from regworkbench.analysis.score import Undefined, Value
+from regworkbench.errors import UserError
+from regworkbench.gui.dialogs.explanation import Explanation
+from regworkbench.gui.jobs import QUICK_ROWS
+from regworkbench.gui.panels.findings import Findings
+from regworkbench.gui.panels.panel import Panel
+from regworkbench.gui.session import Session
+from regworkbench.gui.widgets import STRETCH, Fold, Link, column, holder, label, row, set_text, styled
+from regworkbench.insights.digest import Digest
+from regworkbench.insights.evidence import Evidence
+from regworkbench.insights.intervals import Interval
+
+_INTERVALS = tuple(metric for metric in MAIN_METRICS if metric.key in ("mae", "rmse", "r2"))
+
+
+class MetricLine(QWidget):
+    def __init__(self, session: Session, metric: Metric, scale: float) -> None:
+        super().__init__()
+        self.shown = metric
+        self.name = Link(metric.label, lambda: Explanation(self.window(), session, metric).open())
+        self.name.setFont(styled(self.font(), bold=scale > 1))
+        self.name.setToolTip(f"{metric.name}. Click for what it means.")
+        self.name.setAccessibleName(f"Explain {metric.label}")
+        self.name.setMinimumWidth(self.name.sizeHint().width())
+        self.value, self.note = label(scale=scale, bold=scale > 1), label(scale=0.92, quiet=True)
+        self.value.setObjectName(f"metric_{metric.key}")
+        self.value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for text in (self.value, self.note):
+            text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        top = row(self.name)
+        top.addWidget(self.value, 1)
+        self.setLayout(column(top, self.note, spacing=0))
+
+    def show_values(self, results: Results, values: list[Value]) -> None:
+        """The value now and, while anything is excluded, with all rows."""
+        metric, unit, value = self.shown, results.analysis.unit, values[0]
+        notes = [value.reason] if isinstance(value, Undefined) else []
+        if metric is not ADJUSTED_R2 and not notes:
+            notes.append(metric.note(results.score))
+        notes += [f"all rows: {metric.text(before, '').replace('Not', 'not')}" for before in values[1:]]
+        self.value.setText(metric.text(value, unit))
+        self.value.setEnabled(True)
+        set_text(self.note, "\n".join(filter(None, notes)))
+
+    def refresh(self, results: Results) -> None:
+        self.show_values(results, values_of(self.shown, results))
+
+
+def values_of(metric: Metric, results: Results) -> list[Value]:
+    return [
+        metric.of(each.score) for each in (results, results.before)[: 2 if results.counts.excluded else 1]
+    ]
+
+
+class MoreMetrics(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._lines = [MetricLine(session, metric, 1) for metric in MORE_METRICS]
+        self.intervals, self.shares = label(quiet=True), label()
+        self.tolerance = QLineEdit(placeholderText="such as 3 or 5%")
+        self.tolerance.setAccessibleName("Tolerance")
+        self.tolerance.editingFinished.connect(self._set_tolerance)
+        tolerance = row(label("Tolerance", wrap=False), self.tolerance)
+        self.setLayout(column(*self._lines, tolerance, self.shares, self.intervals, spacing=4))
+        session.digest_changed.connect(self.request_refresh)
+
+    def refresh(self, results: Results) -> None:
+        for line in self._lines:
+            line.value.setEnabled(False)  # looks pending until its value comes
+            quick = line.shown.instant or results.table.row_count <= QUICK_ROWS
+            self.session.jobs.run(
+                line,
+                partial(_values_job, line.shown, results),
+                partial(line.show_values, results),
+                quick=quick,
+            )
+        if not self.tolerance.isModified():
+            self.tolerance.setText(str(results.analysis.tolerance or ""))
+        found = self.session.digest
+        for text in (self.intervals, self.shares):
+            text.setEnabled(isinstance(found, Digest))
+        if isinstance(found, Digest):
+            set_text(self.shares, "\n".join(filter(None, (found.tolerance, found.coverage))))
+            self.intervals.setText(_interval_text(found))
+
+    def _set_tolerance(self) -> None:
+        if not self.tolerance.isModified():
+            return
+        self.tolerance.setModified(False)
+        try:
+            tolerance = Tolerance.parse(text) if (text := self.tolerance.text().strip()) else None
+        except UserError as error:
+            self.session.jobs.refused.emit(error)
+        else:
+            self.session.edit("tolerance", lambda analysis: replace(analysis, tolerance=tolerance))
+
+
+def _values_job(metric: Metric, results: Results, _: object) -> list[Value]:
+    return values_of(metric, results)
+
+
+def _interval_text(found: Digest) -> str:
+    lines: dict[str, None] = {"With many more rows like these, expect (95% intervals):": None}
+    for metric in _INTERVALS:
+        interval = found.intervals[metric.key]
+        if isinstance(interval, Interval):
+            lines[f"{metric.label} {metric.figure(interval.low)} to {metric.figure(interval.high)}"] = None
+        else:
+            lines[interval.reason] = None
+    has_any = any(isinstance(each, Interval) for each in found.intervals.values())
+    return "\n".join([*lines][0 if has_any else 1 :])
+
+
+class MetricsPanel(Panel):
+    def __init__(self, session: Session, show_evidence: Callable[[Evidence], None]) -> None:
+        super().__init__(session)
+        self.summary, self.effect = label(scale=1.2, bold=True), label()
+        self.summary.setObjectName("summary")
+        self._lines = [MetricLine(session, metric, 1.3) for metric in MAIN_METRICS]
+        self.predictors = QSpinBox(maximum=MOST_PREDICTORS)
+        self.predictors.setKeyboardTracking(False)
+        self.predictors.setAccessibleName("Number of predictors, for adjusted R²")
+        self.predictors.setToolTip("How many inputs your model uses")
+        self.predictors.valueChanged.connect(self._set_predictors)
+        self._noun = label(quiet=True, wrap=False)
+        count = row(STRETCH, label("for", quiet=True, wrap=False), self.predictors, self._noun)
+        self._values = holder(column(self.summary, 4, *self._lines, count, 2, self.effect, spacing=5))
+        self.more, self.findings = MoreMetrics(session), Findings(session, show_evidence)
+        self.more_fold = Fold("More metrics", self.more)
+        self.setLayout(column(self._values, self.more_fold, self.findings, STRETCH, margin=12))
+        session.pending_changed.connect(self._look_pending)
+
+    def refresh(self, results: Results) -> None:
+        self._look_pending()
+        self.summary.setText(effects.summary(results))
+        for line in self._lines:
+            line.refresh(results)
+        predictors = results.analysis.model.predictors
+        if not self.session.is_pending:
+            self.predictors.setValue(predictors)
+        self._noun.setText("predictor" if predictors == 1 else "predictors")
+        sentences = effects.effect_of_exclusions(results)
+        self.effect.setText(" ".join(sentences) or _first_step(results))
+
+    def _look_pending(self) -> None:
+        for text in (self.summary, *(line.value for line in self._lines)):
+            text.setEnabled(not self.session.is_pending)
+
+    def _set_predictors(self, count: int) -> None:
+        results = self.session.results
+        if results and count != results.analysis.model.predictors:
+            self.session.edit(
+                "predictor count", lambda analysis: analysis.with_predictors(analysis.model.column, count)
+            )
+
+
+def _first_step(results: Results) -> str:
+    return (
+        ""
+        if results.counts.excluded
+        else "Try it: click the point furthest from the line to exclude it. Click it again to bring it back."
+    )

@@ -1,0 +1,1 @@
+"""A chart on screen, with its mouse and keyboard handling."""

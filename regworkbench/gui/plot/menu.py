@@ -1,0 +1,95 @@
+"""A plot's menu: the rows under the mouse, and the plot as a picture."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from regworkbench import words
+from regworkbench.analysis.effects import describe_row
+from regworkbench.analysis.results import Results
+from regworkbench.drawing.picture import chart_image, chart_png, chart_svg
+from regworkbench.figures.chart import Chart
+from regworkbench.figures.points import Pick
+from regworkbench.figures.view import View
+from regworkbench.gui.messages import choose_target
+from regworkbench.gui.settings import Settings
+from regworkbench.gui.widgets import literal
+from regworkbench.project.work import source_paths
+from regworkbench.saving import atomic_write
+
+if TYPE_CHECKING:
+    from regworkbench.gui.plot.pane import PlotPane
+
+Picture = TypeVar("Picture")
+_MOST_ROWS_LISTED = 15
+
+
+class PlotMenu(QMenu):
+    def __init__(self, pane: "PlotPane") -> None:
+        super().__init__(pane)
+        self._pane = pane
+        self.extras: list[QAction] = []
+        pane.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        pane.view.customContextMenuRequested.connect(self._requested)
+
+    def _requested(self, position: QPoint) -> None:
+        self.show_at(self._pane.view.mapToGlobal(position), self._pane.picking.pick(QPointF(position)))
+
+    def show_at(self, place: QPoint, pick: Pick | None = None) -> None:
+        session = self._pane.session
+        if not (results := session.results):
+            return
+        self.clear()
+        for row in pick.overlapping[:_MOST_ROWS_LISTED].tolist() if pick else []:
+            verb = "Restore" if row in results.analysis.exclusions else "Exclude"
+            name, values, *_ = describe_row(results, row)
+            action = self.addAction(literal(f"{verb} r{name[1:]}:  {values}"), partial(session.toggle, row))
+            action.hovered.connect(partial(session.hover, row))
+        if pick and len(pick.overlapping) > _MOST_ROWS_LISTED:
+            self.addAction("Zoom in to tell the other rows here apart").setEnabled(False)
+        self.addSeparator()
+        self.addAction("Fit", self._pane.fit)
+        self.addActions(self.extras)
+        self.addSeparator()
+        self.addAction(
+            "Copy as picture", partial(self._render, chart_image, QGuiApplication.clipboard().setImage)
+        )
+        self.addAction("Copy as SVG", partial(self._render, chart_svg, _copy_svg))
+        self.addAction("Save as PNG…", partial(self._save, chart_png, "PNG"))
+        self.addAction("Save as SVG…", partial(self._save, chart_svg, "SVG"))
+        self.popup(place)
+
+    def _render(
+        self, draw: Callable[[Chart, Results, View], Picture], done: Callable[[Picture], object]
+    ) -> None:
+        chart, results, view = self._pane.chart, self._pane.session.results, self._pane.view.view
+        if chart and results and chart.serves(results):
+            self._pane.session.jobs.run(
+                (self, draw), lambda _: draw(chart, results, view), done, label="Drawing"
+            )
+
+    def _save(self, draw: Callable[[Chart, Results, View], bytes], kind: str) -> None:
+        def write(path: Path, chart: Chart, results: Results, view: View) -> None:
+            with atomic_write(path, source_paths(results.table)) as file:
+                file.write(draw(chart, results, view))
+
+        name = words.shortened(self._pane.view.accessibleName(), 60)
+        suggestion = Settings().last_folder() / f"{name}.{kind.lower()}"
+        choose_target(
+            self._pane.window(),
+            "Save plot",
+            suggestion,
+            f"{kind} picture",
+            lambda path: self._render(partial(write, path), bool),
+        )
+
+
+def _copy_svg(drawing: bytes) -> None:
+    content = QMimeData()
+    content.setData("image/svg+xml", drawing)
+    QGuiApplication.clipboard().setMimeData(content)

@@ -1,0 +1,174 @@
+"""Keeps one chart on screen in step with the session, doing the slow parts in the background."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from regworkbench.analysis.results import Results
+from regworkbench.drawing.colours import Colours
+from regworkbench.drawing.frame import draw_heading, heading_lines
+from regworkbench.errors import UserError
+from regworkbench.figures.chart import Chart, Recipe
+from regworkbench.figures.figure import Figure
+from regworkbench.figures.points import PointChart
+from regworkbench.figures.view import View
+from regworkbench.gui.jobs import QUICK_ROWS
+from regworkbench.gui.panels.panel import Panel
+from regworkbench.gui.plot.menu import PlotMenu
+from regworkbench.gui.plot.picking import Picking
+from regworkbench.gui.plot.view import PlotView
+from regworkbench.gui.session import Session
+from regworkbench.gui.widgets import column, icon_button, row
+from regworkbench.progress import Progress
+
+_QUICK_CHART_ROWS = 30_000
+
+
+class _Heading(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._figure: Figure | None = None
+        self._fit()
+
+    def show_figure(self, figure: Figure | None, may_resize: bool) -> None:
+        """A click never resizes it, or the point would move from under the mouse."""
+        known, self._figure = self._figure, figure
+        if not (known and figure) or (known.title, known.legend) != (figure.title, figure.legend):
+            self.update()
+        if may_resize:
+            self._fit()
+
+    def _fit(self) -> None:
+        lines = heading_lines(self._figure, self.font(), self.width()) if self._figure else 1
+        self.setFixedHeight(lines * self.fontMetrics().height() + 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._figure:
+            with QPainter(self) as painter:
+                draw_heading(painter, QRectF(self.rect()), self._figure, Colours.of(self.palette()))
+
+
+class PlotPane(Panel):
+    def __init__(self, session: Session, name: str, recipe: Recipe | None = None) -> None:
+        super().__init__(session)
+        self.chart: Chart | None = None
+        self._recipe, self._made_by = recipe, recipe
+        self._drawn: Results | None = None
+        self._is_new = self._is_adopting = self._keeps_view = False
+        self.view, self._heading = PlotView(), _Heading()
+        self.view.setAccessibleName(name)
+        self.view.setMinimumSize(160, 110)
+        self.picking = Picking(self)
+        self.menu = PlotMenu(self)
+        more: QToolButton = icon_button(
+            "more",
+            "Fit, copy or save this plot",
+            lambda: self.menu.show_at(more.mapToGlobal(more.rect().bottomLeft())),
+        )
+        more.setFixedSize(24, 18)
+        top = row(10, self._heading, more, 4, spacing=2)
+        top.setAlignment(more, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(6, top, self.view, spacing=0))
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.view.grid_changed.connect(self._draw)
+        session.selection_changed.connect(self.request_refresh)
+        session.pending_changed.connect(self._veil)
+
+    def set_recipe(self, recipe: Recipe | None, keep_view: bool = False) -> None:
+        """With None, the plot looks pending until it gets another."""
+        self._recipe, self._keeps_view = recipe, keep_view
+        self.request_refresh()
+
+    def reset(self) -> None:
+        for stage in ("chart", "figure", "index", "fit"):
+            self.session.jobs.drop((self, stage))
+        self.chart = self._drawn = None
+        self._show(None)
+
+    def refresh(self, results: Results) -> None:
+        chart, recipe = self.chart, self._recipe
+        if recipe is None:
+            self._veil()
+        elif chart and recipe is self._made_by and chart.serves(results):
+            self.session.jobs.drop((self, "chart"))
+            self._draw()
+        else:
+            same_axes = recipe is self._made_by or self._keeps_view
+            holds_still = isinstance(chart, PointChart) and same_axes and chart.has_same_data(results)
+            self._make(recipe, results, holds_still)
+
+    def fit(self) -> None:
+        chart, results = self.chart, self.session.results
+        if not (chart and results and self._recipe):
+            return
+        if not (isinstance(chart, PointChart) and chart.serves(results)):
+            self._make(self._recipe, results, holds_still=False)
+            return
+
+        def frame(view: View) -> None:
+            if chart is self.chart:
+                self.view.frame(view, chart.y_axis)
+
+        quick = results.table.row_count <= QUICK_ROWS
+        self.session.jobs.run((self, "fit"), lambda _: chart.fitted(results), frame, quick=quick)
+
+    def _make(self, recipe: Recipe, results: Results, holds_still: bool) -> None:
+        def adopt(chart: Chart) -> None:
+            self.chart, self._made_by, self._is_new, self._is_adopting = chart, recipe, True, True
+            self.picking.adapt()
+            if not holds_still:
+                self.view.show_figure(None)
+                self.view.frame(chart.view, chart.y_axis)
+            self._is_adopting = False
+            self._draw()
+
+        def failed(error: UserError) -> None:
+            self.reset()
+            self.session.jobs.refused.emit(error)
+
+        self.session.jobs.drop((self, "figure"))
+        self._veil()
+        quick = results.table.row_count * len(results.scores) <= _QUICK_CHART_ROWS
+        self.session.jobs.run(
+            (self, "chart"), lambda _: recipe(results), adopt, failed=failed, label="Drawing", quick=quick
+        )
+
+    def _draw(self) -> None:
+        chart, results, selection = self.chart, self.session.results, self.session.selection
+        if self._is_adopting or not (chart and results and chart.serves(results) and self.isVisible()):
+            return
+        grid = self.view.grid
+        quick = chart.rows_to_read(results, grid, selection) <= QUICK_ROWS
+        if not quick and results is not self._drawn:
+            self._veil()
+        work = partial(chart.figure, results, grid, selection)
+        self.session.jobs.run((self, "figure"), work, partial(self._deliver, results), quick=quick)
+
+    def _deliver(self, results: Results, figure: Figure) -> None:
+        self._drawn = results
+        is_new = self._is_new
+        self._show(figure)
+        if is_new and isinstance(chart := self.chart, PointChart):
+            self.session.jobs.run((self, "index"), partial(_build_indexes, chart), bool)
+
+    def _show(self, figure: Figure | None) -> None:
+        may_resize, self._is_new = self._is_new, False
+        self.view.show_figure(figure)
+        self.view.is_pending = self.session.is_pending
+        self._heading.show_figure(figure, may_resize)
+
+    def _veil(self) -> None:
+        self.view.is_pending = True
+        self.view.redraw()
+
+
+def _build_indexes(chart: PointChart, progress: Progress) -> None:
+    for cloud in chart.clouds:
+        if cloud.needs_index:
+            cloud.build_index(progress)

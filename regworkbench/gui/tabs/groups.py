@@ -1,0 +1,151 @@
+"""Where the model fails: the metrics for each group of any column."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.filters import BLANK
+from regworkbench.analysis.metrics import BIAS, MAE, R2, RMSE, WAPE, Metric
+from regworkbench.analysis.results import Results
+from regworkbench.arrays import Integers
+from regworkbench.errors import UserError
+from regworkbench.figures.groups import GroupBars, worst_first
+from regworkbench.gui.panels.item_table import Field, ItemTable
+from regworkbench.gui.plot.pane import PlotPane
+from regworkbench.gui.tabs.tab import Tab
+from regworkbench.gui.widgets import STRETCH, Link, Picker, column, label, row, set_text
+from regworkbench.insights.evidence import Evidence
+from regworkbench.insights.groups import Groups, group_by
+from regworkbench.tables import Ambiguous
+
+if TYPE_CHECKING:
+    from regworkbench.gui.bench import Bench
+
+_METRICS = {metric.label: metric for metric in (MAE, RMSE, R2, BIAS, WAPE)}
+
+
+class ByGroup(Tab):
+    title = "Groups"
+
+    def __init__(self, bench: "Bench") -> None:
+        super().__init__(bench)
+        self._groups: Groups | None = None
+        self._grouped: Results | None = None
+        self._sort: tuple[int, bool] | None = None
+        self.column = Picker("Column to group by", lambda: self._group_by(self.column.value), letters=18)
+        self.charted = Picker("Metric to chart", self._show, letters=6)
+        self.charted.offer(_METRICS)
+        self._note = label()
+        self._widen = Link("Show all groups again", self._remove_filter)
+        self.plot = PlotPane(self.session, "Metric by group")
+        self.plot.picking.group_clicked.connect(self._narrow)
+        self.table = ItemTable("Metrics for each group")
+        self.table.make_sortable()
+        self.table.sort_requested.connect(self._set_sort)
+        self.table.chosen.connect(self._narrow)
+        pickers = row(
+            label("Group by", wrap=False),
+            self.column,
+            10,
+            label("Chart", wrap=False),
+            self.charted,
+            STRETCH,
+            self._widen,
+        )
+        self.arrange(column(pickers, self._note), self.split("groups", {self.plot: 55, self.table: 45}))
+
+    @staticmethod
+    def has_content(results: Results) -> bool:
+        return len(results.table.names) > 1 + len(results.analysis.models)
+
+    def reset(self) -> None:
+        self.session.jobs.drop(self)
+        self._groups = self._grouped = self._sort = None
+        self.plot.reset()
+        self.plot.set_recipe(None)
+        self.table.forget_sort()
+        self.table.show_items([], range(0))
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        self._group_by(evidence.column)
+
+    def refresh(self, results: Results) -> None:
+        analysis = results.analysis
+        by = analysis.group_column or analysis.date_column or analysis.actual
+        self.column.offer(results.table.names)
+        self.column.show_value(by)
+        self._widen.setVisible(any(condition.column == by for condition in analysis.filters))
+        if results is self._grouped:
+            return
+        self._groups, self._grouped = None, results
+        self.plot.set_recipe(None)
+        self.table.setEnabled(False)
+        work, quick = partial(group_by, results, by), results.table.row_count < 5000
+        self.session.jobs.run(self, work, self._ready, failed=self._fail, label="Grouping", quick=quick)
+
+    def _group_by(self, name: str | None) -> None:
+        self.session.edit("choice of Group column", lambda analysis: replace(analysis, group_column=name))
+
+    def _ready(self, groups: Groups) -> None:
+        self._groups = groups
+        set_text(self._note, groups.fold_summary or "Click a group to look at its rows only.")
+        self.table.setEnabled(True)
+        self._show()
+
+    def _fail(self, error: UserError) -> None:
+        self.reset()
+        set_text(self._note, str(error))
+        if isinstance(error, Ambiguous):
+            self.session.jobs.refused.emit(error)
+
+    def _show(self) -> None:
+        if groups := self._groups:
+            self.plot.set_recipe(
+                partial(GroupBars, groups=groups, metric=_METRICS[self.charted.currentText()])
+            )
+            self._list(groups)
+
+    def _list(self, groups: Groups) -> None:
+        def figures(metric: Metric, items: Integers) -> list[str]:
+            values = groups.values[metric.key][items].tolist()
+            return [metric.text(value, "") if value == value else "Not defined" for value in values]
+
+        fields = [
+            Field(groups.column, lambda items: [groups.labels[item] or BLANK for item in items.tolist()], 24),
+            Field("Rows", lambda items: [*map(words.count, groups.rows[items].tolist())], 8, True),
+            *(
+                Field(name, partial(figures, each), 14 if each is BIAS else 9, True)
+                for name, each in _METRICS.items()
+            ),
+        ]
+        self.table.show_items(fields, self._order(groups))
+
+    def _order(self, groups: Groups) -> Integers:
+        if self._sort is None:
+            return worst_first(groups, _METRICS[self.charted.currentText()])
+        by, falling = self._sort
+        if by == 0:
+            order = (
+                np.arange(len(groups.rows)) if groups.ordered else np.argsort(np.array(groups.labels, object))
+            )
+            return order[::-1] if falling else order
+        values = groups.rows if by == 1 else groups.values[[*_METRICS.values()][by - 2].key]
+        return np.argsort(-values if falling else values, kind="stable")
+
+    def _set_sort(self, by: int, falling: bool) -> None:
+        self._sort = by, falling
+        if self._groups:
+            self._list(self._groups)
+
+    def _narrow(self, group: int) -> None:
+        if self._groups:
+            condition = self._groups.condition(group)
+            self.bench.workspace.show_overview()
+            self.session.edit("filter", lambda analysis: analysis.with_filter(condition))
+
+    def _remove_filter(self) -> None:
+        by = self.column.currentText()
+        self.session.edit("removal of a filter", lambda analysis: analysis.without_filter(by))

@@ -1,0 +1,110 @@
+"""The whole table, with each row's error and status."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regworkbench import words
+from regworkbench.analysis.results import Results, Status
+from regworkbench.arrays import Rows
+from regworkbench.gui.panels.item_table import Field
+from regworkbench.gui.panels.row_table import RowTable, number_field, row_field, text_field
+from regworkbench.gui.tabs.tab import Tab
+from regworkbench.gui.widgets import STRETCH, Link, label, row
+from regworkbench.tables import order_of
+
+if TYPE_CHECKING:
+    from regworkbench.gui.bench import Bench
+
+_ROW, _STATUS, _ERROR, _FIRST_SOURCE_COLUMN = range(4)
+_STATUS_NAMES = {
+    Status.USED: "",
+    Status.EXCLUDED: "excluded",
+    Status.SKIPPED: "skipped",
+    Status.FILTERED: "filtered",
+}
+
+
+class AllRows(Tab):
+    title = "Rows"
+
+    def __init__(self, bench: "Bench") -> None:
+        super().__init__(bench)
+        self._order: Rows | None = None
+        self._sort = _ROW, False
+        self._sorted_for: tuple[object, int] | None = None
+        self.table = RowTable(self.session, "All rows")
+        self.table.make_sortable()
+        self.table.sort_requested.connect(self._sort_by)
+        self._note = label(quiet=True, wrap=False)
+        self._next = Link("Go to the next selected row", self._go_to_selected)
+        self._next.setEnabled(False)
+        self.arrange(row(self._note, STRETCH, self._next), self.table)
+        self.session.selection_changed.connect(self._offer_next)
+
+    def reset(self) -> None:
+        self.session.jobs.drop(self)
+        self._order, self._sort = None, (_ROW, False)
+        self.table.forget_sort()
+        self.table.show_items([], range(0))
+
+    def refresh(self, results: Results) -> None:
+        table = results.table
+
+        def statuses(rows: Rows) -> list[str]:
+            return [_STATUS_NAMES[status] for status in results.statuses(rows).tolist()]
+
+        fields = [
+            row_field(table),
+            Field("Status", statuses, 7),
+            number_field("Error", results.errors),
+            *(text_field(table, name, table.kind(name) == "number") for name in table.names),
+        ]
+        self.table.is_faded = lambda row: bool(
+            not results.basis.eligible[row] or row in results.analysis.exclusions
+        )
+        self.table.show_items(fields, range(table.row_count) if self._order is None else self._order)
+        cut = len(self.table.items) < table.row_count
+        hint = "Click a header to sort. Space excludes or restores the current row."
+        self._note.setText(f"The first {words.count(len(self.table.items))} rows. {hint}" if cut else hint)
+        self._offer_next()
+        if self._sort[0] == _ERROR and self._sorted_for != (results.basis, results.analysis.shown):
+            self._sort_by(*self._sort)
+
+    def _sort_by(self, column: int, falling: bool) -> None:
+        if not (results := self.session.results):
+            return
+        self._sort, self._sorted_for = (column, falling), (results.basis, results.analysis.shown)
+
+        def show(order: Rows) -> None:
+            self._order = order
+            self.table.scrollToTop()
+            self.request_refresh()
+
+        self.session.jobs.run(self, lambda _: _sorted_rows(results, column, falling), show, label="Sorting")
+
+    def _offer_next(self) -> None:
+        self._next.setEnabled(bool(len(self.session.selection)))
+
+    def _go_to_selected(self) -> None:
+        order, selection, line = self._order, self.session.selection, self.table.currentIndex().row()
+
+        def find(_: object) -> int:
+            lines = selection if order is None else np.flatnonzero(np.isin(order, selection, kind="table"))
+            return int(lines[lines.searchsorted(line, "right") % len(lines)])
+
+        self.session.jobs.run(
+            (self, "find"), find, lambda found: self.table.setCurrentIndex(self.table.model().index(found, 0))
+        )
+
+
+def _sorted_rows(results: Results, column: int, falling: bool) -> Rows:
+    """Blanks come last in either direction."""
+    table = results.table
+    if column >= _FIRST_SOURCE_COLUMN:
+        return table.sort_order(table.names[column - _FIRST_SOURCE_COLUMN], falling)
+    rows = np.arange(table.row_count)
+    if column == _ROW:
+        return rows[::-1] if falling else rows
+    values = results.errors(slice(None)) if column == _ERROR else results.statuses(rows).astype(float)
+    return order_of(values, falling)

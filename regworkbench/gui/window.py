@@ -1,0 +1,111 @@
+"""The shell: menus, the welcome page and the status bar."""
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
+
+from regworkbench import __version__
+from regworkbench.folders import recovery_folder
+from regworkbench.gui.jobs import Jobs
+from regworkbench.gui.menus import build_menus, build_toolbar
+from regworkbench.gui.messages import Answer, ask
+from regworkbench.gui.progress_bar import JobProgress
+from regworkbench.gui.settings import Settings
+from regworkbench.gui.theme import apply_theme
+from regworkbench.gui.welcome import Welcome
+
+if TYPE_CHECKING:
+    from regworkbench.gui.bench import Bench
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings = Settings()
+        self.jobs = Jobs(self)
+        self._follow_theme()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.commands = build_menus(self)
+        self.addToolBar(build_toolbar(self.commands))
+        self.welcome = Welcome(self)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.welcome)
+        self.setCentralWidget(self.pages)
+        self.progress = JobProgress(self.jobs)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.setWindowTitle("regworkbench")
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.settings.state("geometry")):
+            self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, 30)))
+
+    @cached_property
+    def bench(self) -> "Bench":
+        """Everything behind the shell, loaded when first needed."""
+        from regworkbench.gui.bench import Bench
+
+        return Bench(self)
+
+    def begin(self, file: Path | None) -> None:
+        """Once the window is on screen."""
+        if file:
+            self.open_file(file)
+        else:
+            self.jobs.run("import", lambda _: import_module("regworkbench.gui.workspace"), bool)
+        if any(recovery_folder().glob("*.lock")):
+            self.bench.opening.offer_recovery()
+
+    def open_file(self, path: Path) -> None:
+        self.bench.opening.open(path)
+
+    def forget_recent(self) -> None:
+        self.settings.remove("recent")
+        self.welcome.list_recent()
+
+    def use_theme(self, theme: str) -> None:
+        self.settings.setValue("theme", theme)
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        apply_theme(self.settings.text("theme", "system"))
+
+    def show_guide(self) -> None:
+        from regworkbench.gui.dialogs.guide import Guide
+
+        (self.findChild(Guide) or Guide(self)).present()
+
+    def show_about(self) -> None:
+        ask(
+            self,
+            f"regworkbench {__version__}",
+            Answer("OK"),
+            detail="See how good your predictions are. The program never uses the network.\n\n"
+            "It is built on Qt and PySide6, under the GNU LGPL version 3, and other open-source libraries. "
+            "Their licences are installed with it.",
+            icon=QMessageBox.Icon.Information,
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        # Afterwards, or the program that the file came from would hang until any question is answered.
+        QTimer.singleShot(0, self, lambda: self.bench.opening.open_dropped(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        has_bench = "bench" in vars(self)
+        if has_bench and not self.bench.document.may_close(lambda: QTimer.singleShot(0, self, self.close)):
+            event.ignore()
+            return
+        self.settings.setValue("geometry", self.saveGeometry())
+        self.jobs.close()
+        if has_bench:
+            self.bench.close()
+        self.settings.sync()

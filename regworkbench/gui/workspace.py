@@ -1,0 +1,114 @@
+"""The window while a table is open: columns on the left, pages in the middle, metrics on the right."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
+
+from regworkbench.analysis.exclusions import NO_ROWS
+from regworkbench.gui.panels.columns import ColumnsPanel
+from regworkbench.gui.panels.metrics import MetricsPanel
+from regworkbench.gui.panels.notices import Notices
+from regworkbench.gui.plot.pane import PlotPane
+from regworkbench.gui.tabs.compare import Compare
+from regworkbench.gui.tabs.groups import ByGroup
+from regworkbench.gui.tabs.over_time import ByTime
+from regworkbench.gui.tabs.overview import Overview
+from regworkbench.gui.tabs.patterns import Patterns
+from regworkbench.gui.tabs.rows import AllRows
+from regworkbench.gui.tabs.tab import Tab
+from regworkbench.gui.tabs.unchosen import Unchosen
+from regworkbench.gui.widgets import column, holder, scrolling
+from regworkbench.insights.evidence import Evidence
+
+if TYPE_CHECKING:
+    from regworkbench.gui.bench import Bench
+
+Page = TypeVar("Page", bound=Tab)
+_PAGES: tuple[type[Tab], ...] = (Overview, Compare, ByGroup, ByTime, Patterns, AllRows)
+_PAGE_OF_VIEW: dict[str, type[Tab]] = {
+    "compare": Compare,
+    "groups": ByGroup,
+    "time": ByTime,
+    "against": Patterns,
+}
+
+
+class Workspace(QSplitter):
+    def __init__(self, bench: "Bench") -> None:
+        super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        self.setObjectName("workspace")
+        self._bench, self._session = bench, bench.session
+        self._pages: dict[type[Tab], Tab] = {}
+        self.columns = ColumnsPanel(bench)
+        self.notices = Notices(bench)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setAccessibleName("Pages")
+        self._frames = {kind: column() for kind in _PAGES}
+        for kind, frame in self._frames.items():
+            self.tabs.addTab(holder(frame), kind.title)
+        self.tabs.currentChanged.connect(self._build_page)
+        self.overview = self.page(Overview)
+        self._middle = QStackedWidget()
+        self._middle.addWidget(Unchosen(bench))
+        self._middle.addWidget(holder(column(self.notices, self.tabs, spacing=0)))
+        self.metrics = MetricsPanel(bench.session, self.show_evidence)
+        letter = self.fontMetrics().horizontalAdvance("0")
+        self._sides = scrolling(self.columns), scrolling(self.metrics)
+        for part, letters in zip((self._sides[0], self._middle, self._sides[1]), (22, 50, 32), strict=True):
+            part.setMinimumWidth(min(letter * letters, 10 * letters))
+            self.addWidget(part)
+        self.setStretchFactor(1, 1)
+        self.setSizes([min(letter * 28, 250), 700, min(letter * 38, 350)])
+        self.restoreState(bench.window.settings.state("layout/workspace"))
+        self._session.opened.connect(self.show_overview)
+        self._session.changed.connect(self._offer_pages)
+
+    def page(self, kind: type[Page]) -> Page:
+        """Built when first wanted, so that pages which are never opened cost nothing."""
+        if kind not in self._pages:
+            self._pages[kind] = kind(self._bench)
+            self._frames[kind].addWidget(self._pages[kind])
+            self._pages[kind].show()
+        page = self._pages[kind]
+        assert isinstance(page, kind)
+        return page
+
+    def show_page(self, kind: type[Page]) -> Page:
+        self.tabs.setTabVisible(_PAGES.index(kind), True)
+        self.tabs.setCurrentIndex(_PAGES.index(kind))
+        return self.page(kind)
+
+    def show_overview(self) -> None:
+        self.show_page(Overview)
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        self.show_page(_PAGE_OF_VIEW.get(evidence.view, Overview)).show_evidence(evidence)
+        self.fit()
+        rows = NO_ROWS if evidence.rows is None else evidence.rows
+        self._session.find_and_select(lambda: np.sort(rows), size=len(rows))
+        if evidence.view == "columns":
+            self.columns.predicted.setFocus()
+            self.columns.predicted.showPopup()
+
+    def fit(self) -> None:
+        for pane in self.findChildren(PlotPane):
+            if pane.isVisible():
+                pane.fit()
+
+    def remember_layout(self) -> None:
+        for splitter in (self, *self.findChildren(QSplitter)):
+            self._bench.window.settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _build_page(self, index: int) -> None:
+        self.page(_PAGES[index])
+
+    def _offer_pages(self) -> None:
+        results = self._session.results
+        self._middle.setCurrentIndex(bool(results))
+        self._sides[1].setVisible(bool(results))
+        for index, kind in enumerate(_PAGES if results else ()):
+            wanted = index == self.tabs.currentIndex() or bool(results and kind.has_content(results))
+            if wanted != self.tabs.isTabVisible(index):
+                self.tabs.setTabVisible(index, wanted)
