@@ -173,6 +173,9 @@ def _is_derived(name: str, names: list[str]) -> bool:
     marks = {word for word in words_of(name) if says.DERIVED.means(word) or says.MAYBE_DERIVED.means(word)}
     if says.ACTUAL.found_in(name) and says.PREDICTED.found_in(name) and len(words_of(name)) <= 3:
         return not any(map(str.isalpha, _subject(name) - {"vs", "minus"})) and len(words_of(name)) > 1
+    # What the only actual column has in its name, such as the "min" of minutes, marks nothing.
+    if marks and len(actuals := [other for other in names[:500] if says.ACTUAL.found_in(other)]) == 1:
+        marks -= {word for word in words_of(actuals[0]) if says.MAYBE_DERIVED.means(word)}
     if not marks:
         return False
     # "actual loss" and "predicted loss" are no errors, when no other column has those roles.
