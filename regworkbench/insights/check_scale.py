@@ -32,7 +32,7 @@ def scale(study: Study, _found: Found) -> Observation | None:
     shifted = _miss(sample.errors - np.median(sample.errors))
     misses = [(_miss(sample.actual - each.apply(sample.predicted)), each) for each in _conversions(sample)]
     # If adding a constant does as well, that is bias; unless no model could be biased by so much.
-    limit = min(as_given / 2, shifted * (2 if _orders_apart(sample) else 1))
+    limit = min(as_given / 2, shifted * (2 if _orders_apart(sample) else 0.85))
     fitting = [(miss * each.handicap, each) for miss, each in misses if miss * each.handicap < limit]
     if not fitting:
         return None
@@ -86,9 +86,15 @@ def _multiplying(factor: float) -> Conversion:
     times = max(abs(factor), 1 / abs(factor))
     times = next((each for each in (1, *_PLAIN_FACTORS) if abs(times / each - 1) < 0.04), _rounded(times, 3))
     times, growing = math.copysign(times, factor), abs(factor) > 1 or times == 1
+    if times == -1:
+        suspicion = "seem to have the wrong sign"
+    elif 0 < times < 3:  # a poor model can be this far out by itself
+        suspicion = f"are too {'small' if growing else 'large'} by a steady factor, as if in another unit"
+    else:
+        suspicion = "look like another unit"
     return Conversion(
         lambda values: values * times if growing else values / times,
-        "seem to have the wrong sign" if times == -1 else "look like another unit",
+        suspicion,
         f"{'multiplied' if growing else 'divided'} by {words.number(times)}",
     )
 

@@ -1,6 +1,6 @@
 """The work that the comparison, the intervals and the findings share, each piece done once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -86,7 +86,15 @@ class Study:
     @cached_property
     def average(self) -> Contender:
         constant = np.broadcast_to(self.results.score.sums.actual_mean, self.results.table.row_count)
-        return self._contender("Always the average", "always guessing the average", constant.__getitem__)
+        score = score_of(self.results, self.tick, constant.__getitem__)
+        # Its bias and R² are zero by definition, where rounding would leave 2E-17.
+        exact = score.sums._replace(error=0.0, squared_error=score.sums.actual_spread)
+        return Contender(
+            "Always the average",
+            "always guessing the average",
+            replace(score, sums=exact),
+            constant.__getitem__,
+        )
 
     @cached_property
     def previous(self) -> Contender | None:

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from regworkbench.analysis.filters import NumberRange
-from regworkbench.analysis.metrics import MAE, MEDIAN_AE, R2, RMSE
+from regworkbench.analysis.metrics import BIAS, MAE, MEDIAN_AE, R2, RMSE
 from regworkbench.insights.comparison import compare, head_to_head, sparse_models
 from tests.insights.making import days, results_of, sound_model
 
@@ -70,7 +70,7 @@ def test_average_baseline_follows_weights_and_exclusions():
     baseline = compare(results_of(columns, excluded=[39], weight_column="weight")).entries[-1].score
     guess = np.full(39, np.average(actual, weights=weight))
     assert MAE.of(baseline) == pytest.approx(metrics.mean_absolute_error(actual, guess, sample_weight=weight))
-    assert R2.of(baseline) == pytest.approx(0, abs=1e-12)
+    assert R2.of(baseline) == BIAS.of(baseline) == 0
 
 
 def test_previous_value_goes_by_date_and_passes_over_excluded_and_undated_rows():

@@ -41,6 +41,7 @@ def test_a_moderate_lean_is_bias_and_nothing_else(predicted):
     [
         (PREDICTED / 1000, "multiplied by 1,000"),
         (PREDICTED * 12, "divided by 12"),
+        (PREDICTED * 1.6, "too large by a steady factor"),
         (-PREDICTED, "wrong sign"),
         (np.log(PREDICTED), "EXP"),
         (np.log10(PREDICTED), "powers of 10"),
