@@ -23,8 +23,8 @@ pd.DataFrame(
         "Region": region,
         "Distance (km)": distance,
         "Actual time (min)": actual.round(1),
-        "Traffic model": (expected + random.normal(0, 1.2, ORDERS)).round(1),
-        "Distance model": (14 + 2.6 * distance + random.normal(0, 1, ORDERS)).round(1),
+        "Traffic forecast": (expected + random.normal(0, 1.2, ORDERS)).round(1),
+        "Distance forecast": (14 + 2.6 * distance + random.normal(0, 1, ORDERS)).round(1),
         "Planner estimate": (expected + random.normal(3, 4, ORDERS)).round().astype(int),
     }
 ).to_csv(Path(__file__).parent.parent / "resources/examples/deliveries.csv", index=False, lineterminator="\n")

@@ -79,7 +79,7 @@ def _error_ratios(excluded: int, before: Score, after: Score) -> str:
     match MSE.of(before), MSE.of(after), MAE.of(before), MAE.of(after):
         case float(mse_before), float(mse_after), float(mae_before), float(mae_after) if mse_after:
             mse_times, mae_times = _times(mse_before / mse_after), _times(mae_before / mae_after)
-            if mse_times == mae_times == _times(1):
+            if max(abs(mse_before / mse_after - 1), abs(mae_before / mae_after - 1)) < 0.005:
                 return f"Excluding {rows} hardly changes MSE or MAE."
             return f"{subject} MSE {mse_times}, and MAE {mae_times}, what they are without {them}."
         case float(mse_before), 0, _, _ if mse_before:
@@ -88,7 +88,8 @@ def _error_ratios(excluded: int, before: Score, after: Score) -> str:
 
 
 def _times(ratio: float) -> str:
-    return f"{words.number(ratio, 1 if 5 <= ratio < 1e12 else 3 if 1 <= ratio < 1.5 else 2)} times"
+    digits = 4 if abs(ratio - 1) < 0.01 else 3 if 1 < ratio < 1.5 else 1 if 5 <= ratio < 1e12 else 2
+    return f"{words.number(ratio, digits)} times"
 
 
 def _why_r2_fell(before: Score, after: Score) -> str:

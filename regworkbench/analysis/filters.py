@@ -41,7 +41,7 @@ class NumberRange:
         )
 
     def __str__(self) -> str:
-        low, high = (None if end is None else words.number(end, 12) for end in (self.low, self.high))
+        low, high = (None if end is None else words.typed(end) for end in (self.low, self.high))
         return _range_text(self.column, low, high)
 
 

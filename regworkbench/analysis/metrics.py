@@ -107,7 +107,7 @@ R2 = Metric(
     "{mse}, so R² is {r2}.",
 )  # fmt: skip
 ADJUSTED_R2 = Metric(
-    "adjusted_r2", "Adjusted R²", "R², allowing for the number of predictors", "none", "higher",
+    "adjusted_r2", "Adjusted R²", "R², allowing for the predictors", "none", "higher",
     formulas.adjusted_r2,
     meaning="R² with a penalty for each predictor, that is, each input that the model uses. Extra inputs "
     "flatter a model on the rows it was fitted to, even when they are useless.",
@@ -148,7 +148,7 @@ MAPE = Metric(
     example="Here it is {mape}, against a WAPE of {wape}.",
 )  # fmt: skip
 WAPE = Metric(
-    "wape", "WAPE", "Weighted absolute percentage error", "percent", "lower", formulas.wape,
+    "wape", "WAPE", "Weighted percentage error", "percent", "lower", formulas.wape,
     meaning="All the errors together, as a percentage of all the actual values together.",
     formula="sum of |actual − predicted| ÷ sum of |actual|, in percent",
     advice="Prefer it to MAPE when some actual values are zero or tiny, as with sales.",

@@ -21,11 +21,11 @@ class Rule:
     """Follows the threshold."""
 
     def reason(self, threshold: float) -> str:
-        return f"Error more than {words.number(threshold)} {self.description}"
+        return f"Over {words.number(threshold)} {self.description}"
 
 
-MEDIAN_RULE = Rule("Distance from the median (MAD)", 3.5, "typical deviations from the median error")
-QUARTILE_RULE = Rule("Quartile fences (box plot)", 1.5, "box widths outside the middle half of the errors")
+MEDIAN_RULE = Rule("Distance from the median (MAD)", 3.5, "typical deviations from the median")
+QUARTILE_RULE = Rule("Quartile fences (box plot)", 1.5, "box widths outside the quartiles")
 RULES = (MEDIAN_RULE, QUARTILE_RULE)
 
 

@@ -91,9 +91,13 @@ class Canvas:
             self.painter.fillRect(QRectF(left, bottom - height, max(right - left - 1, 1), height), colour)
 
     def _curve(self, curve: Curve) -> None:
-        self.painter.setPen(self.colours.pen(curve.role, curve.thin))
-        points = zip(self.across(curve.x).tolist(), self.down(curve.y).tolist(), strict=True)
-        self.painter.drawPolyline([QPointF(x, y) for x, y in points])
+        positions = zip(self.across(curve.x).tolist(), self.down(curve.y).tolist(), strict=True)
+        points, pen = [QPointF(x, y) for x, y in positions], self.colours.pen(curve.role, curve.thin)
+        if curve.in_front and curve.role == "main":
+            self.painter.setPen(QPen(self.colours.shade(0), 7))
+            self.painter.drawPolyline(points)
+        self.painter.setPen(pen)
+        self.painter.drawPolyline(points)
 
     @np.errstate(all="ignore")
     def _line(self, line: Line) -> None:

@@ -22,7 +22,7 @@ _ON_DARK = {
     "fourth": "#dc96d2",
     "selected": "#ffd24d",
 }
-_INK_SHARES = {"faint": 0.25, "excluded": 0.58, "reference": 0.6}
+_INK_SHARES = {"faint": 0.25, "excluded": 0.58, "beyond": 0.58, "reference": 0.6}
 _DASHES = {"second": [4, 1.5], "third": [1, 1.5], "fourth": [5, 1.5, 1, 1.5]}
 
 

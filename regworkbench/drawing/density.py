@@ -32,7 +32,7 @@ def _colour_of_each_count(colours: Colours, role: Role, most: int) -> NDArray[np
 def _ramp(colours: Colours, role: Role) -> NDArray[np.uint32]:
     ramp = []
     for level in np.linspace(0, 1, _SHADES):
-        depth = 0 if role in ("excluded", "selected") else max(0, level - 0.4)
+        depth = max(0, level - 0.4) if role == "main" else 0
         colour = blend(colours.of_role(role), QColor(colours.ink), depth)
         colour.setAlphaF(
             0.5 if role == "excluded" else min(0.5 + level * 1.2, 0.7 if role == "second" else 1)

@@ -19,6 +19,12 @@ def draw_markers(painter: QPainter, colours: Colours, role: Role, size: float, x
         for pen in (QPen(colours.shade(0), 3.6), QPen(colour, 1.7)):  # the halo sets it off from a crowd
             painter.setPen(pen)
             painter.drawLines(arms)
+    elif role == "beyond":
+        painter.setPen(QPen(colour, 1.5))
+        painter.setBrush(colours.shade(0))
+        corners = ((0, -radius), (radius, 0), (0, radius), (-radius, 0))
+        for px, py in points:
+            painter.drawPolygon([QPointF(px + across, py + down) for across, down in corners])
     elif role == "selected":
         painter.setPen(QPen(colour, 2))
         for px, py in points:

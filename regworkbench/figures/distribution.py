@@ -9,7 +9,7 @@ from regworkbench.arrays import Integers, Rows
 from regworkbench.figures.bins import Bins, typical_errors
 from regworkbench.figures.chart import Chart
 from regworkbench.figures.counter import Counter
-from regworkbench.figures.figure import Bars, Curve, Figure, Key, Label, Layer, Line, Role, titled
+from regworkbench.figures.figure import Bars, CornerNote, Curve, Figure, Key, Label, Layer, Line, Role, titled
 from regworkbench.figures.scatter import ERROR_TITLE
 from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import Grid, View
@@ -115,9 +115,7 @@ class OverlaidErrors(Chart):
             range(len(analysis.models)), key=lambda model: results.scores[model].sums.squared_error
         )
         self._order = [analysis.shown, *(model for model in ranked if model != analysis.shown)]
-        pooled = np.concatenate(
-            [typical_errors(results, model) for model in self._order[: len(_NAMED_ROLES)]]
-        )
+        pooled = np.concatenate([typical_errors(results, model) for model in self._order])
         self._bins = bins = Bins.around(pooled, results.counts.used)
         self._counts = [bins.tally(results, model, analysis.exclusions) for model in self._order]
         tallest = max(int(counts[1:-1].max()) for counts in self._counts)
@@ -128,16 +126,18 @@ class OverlaidErrors(Chart):
     ) -> Figure:
         bins, analysis = self._bins, results.analysis
         middles = np.append(bins.edges, bins.end + bins.step) - bins.step / 2
+        named = _NAMED_ROLES if len(self._order) <= len(_NAMED_ROLES) else _NAMED_ROLES[:2]
         curves, legend = [], []
         for place, (model, counts) in enumerate(zip(self._order, self._counts, strict=True)):
-            role: Role = _NAMED_ROLES[place] if place < len(_NAMED_ROLES) else "faint"
+            role: Role = named[place] if place < len(named) else "faint"
             curves.append(Curve(role, middles, np.pad(counts[1:-1], 1).astype(float), thin=role == "faint"))
             if role != "faint":
-                beyond = f" ({words.count(outside)} beyond)" if (outside := counts[0] + counts[-1]) else ""
-                legend.append(
-                    Key(words.shortened(analysis.models[model].column, 24) + beyond, role, as_line=True)
-                )
+                legend.append(Key(words.shortened(analysis.models[model].column, 30), role, as_line=True))
+        beyond = sum(int(counts[0] + counts[-1]) for counts in self._counts)
+        notes = [CornerNote(f"{words.counted(beyond, 'error')} beyond the edges", "top right")] * bool(beyond)
         if others := len(curves) - len(legend):
             legend.append(Key(words.counted(others, "other"), "faint", as_line=True))
         x_axis = Axis(titled(ERROR_TITLE, analysis.unit))
-        return Figure("Error distributions", x_axis, self.y_axis, (_ZERO, *reversed(curves)), tuple(legend))
+        return Figure(
+            "Error distributions", x_axis, self.y_axis, (_ZERO, *reversed(curves), *notes), tuple(legend)
+        )

@@ -7,7 +7,7 @@ from regworkbench.arrays import Floats, Integers
 from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import View
 
-Role = Literal["main", "second", "third", "fourth", "faint", "excluded", "selected", "reference"]
+Role = Literal["main", "second", "third", "fourth", "faint", "excluded", "beyond", "selected", "reference"]
 """Each has a colour, and also a marker shape and a dash, so that colour never speaks alone."""
 
 
@@ -46,6 +46,8 @@ class Curve:
     x: Floats
     y: Floats
     thin: bool = False
+    in_front: bool = False
+    """Of the points, and set off from them by a margin."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Charts with a point for every row, in which rows can be picked and selected."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,13 +12,14 @@ from regworkbench.analysis.results import Results
 from regworkbench.arrays import Floats, Mask, Rows
 from regworkbench.figures.chart import Chart
 from regworkbench.figures.cloud import Cloud
-from regworkbench.figures.figure import Figure, Layer, Role
+from regworkbench.figures.figure import Curve, Figure, Key, Markers, Role
 from regworkbench.figures.raster import Raster
 from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import Grid, View, padded
 from regworkbench.progress import Progress, no_progress
 
 _ROLES: tuple[Role, ...] = ("main", "second")
+_EXCLUSION_KEYS = (Key("Excluded", "excluded"), Key("Excluded, beyond the edge", "beyond"))
 _REACH_PIXELS = 8
 _OVERLAP_PIXELS = 3
 _MOST_CROSSES_SEARCHED = 20_000
@@ -41,7 +42,7 @@ class PointChart(Chart):
 
     @abstractmethod
     def describe(self, results: Results) -> Figure:
-        """All of the figure but its points, which are drawn in front."""
+        """All of the figure but its points."""
 
     def framed(self, extent: View) -> View:
         """The view for points that fill `extent`."""
@@ -59,12 +60,18 @@ class PointChart(Chart):
         if not rasters or rasters[0].grid != grid:
             rasters = self._rasters = tuple(Raster(cloud, grid, progress) for cloud in self.clouds)
         frame, exclusions = self.describe(results), results.analysis.exclusions
-        points: Iterable[Layer] = (
+        points = [
             layer
             for raster, role in zip(rasters, _ROLES, strict=False)
             for layer in raster.layers(role, exclusions, selection)
+        ]
+        drawn = {layer.role for layer in points if isinstance(layer, Markers) and len(layer.x)}
+        # Only where the legend has room to spare, since a longer one would move the plot under the mouse.
+        legend = frame.legend or tuple(key for key in _EXCLUSION_KEYS if key.role in drawn)
+        layers = sorted(
+            (*frame.layers, *points), key=lambda layer: isinstance(layer, Curve) and layer.in_front
         )
-        return replace(frame, layers=(*frame.layers, *points))
+        return replace(frame, layers=tuple(layers), legend=legend)
 
     def rows_to_read(self, results: Results, grid: Grid, selection: Rows) -> int:
         rasters = self._rasters

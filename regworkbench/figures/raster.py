@@ -74,7 +74,7 @@ class Raster:
         yield Markers(role, *self.grid.centres(columns[isolated], rows[isolated]), size)
 
     def _beyond_view(self, excluded: Integers, size: float) -> Markers:
-        """A cross at the edge for excluded points that lie beyond it."""
+        """A mark at the edge for excluded points that lie beyond it."""
         grid = self.grid
         inset = size / 2 / grid.cell_pixels
         sides = [
@@ -86,4 +86,4 @@ class Raster:
         x, y = grid.centres(
             columns.clip(inset, grid.columns - 1 - inset), rows.clip(inset, grid.rows - 1 - inset)
         )
-        return Markers("excluded", x, y, size)
+        return Markers("beyond", x, y, size + 2)

@@ -1,21 +1,21 @@
 """The point charts: each says where a row stands, and what is drawn around the points."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
+from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.sums import Sums
 from regworkbench.arrays import Floats, Mask
+from regworkbench.figures.averages import Averages
 from regworkbench.figures.cloud import Cloud
 from regworkbench.figures.figure import CornerNote, Curve, Figure, Key, Layer, Line, Role, titled
 from regworkbench.figures.points import PointChart
-from regworkbench.figures.raster import MOST_MARKERS
 from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import View, padded
 from regworkbench.insights.spread import normal_scores
 
 ERROR_TITLE = "Actual − predicted"
+_MOST_JOINED = 1000
 _GOLDEN_RATIO = 1.618033988749895
 _ONE_TO_ONE = Line("reference", 0, 0, 1)
 
@@ -27,7 +27,9 @@ class Residuals(PointChart):
         super().__init__(results, _error_cloud(results, results.predicted, results.basis.eligible))
 
     def framed(self, extent: View) -> View:
-        return super().framed(extent._replace(bottom=min(extent.bottom, 0), top=max(extent.top, 0)))
+        """With the zero line, and room for the notes in the corners."""
+        heights = padded(min(extent.bottom, 0), max(extent.top, 0), 0.17)
+        return View(*padded(extent.left, extent.right), *heights)
 
     def describe(self, results: Results) -> Figure:
         return _error_figure(results, "Residuals", _predicted_axis(results))
@@ -74,10 +76,11 @@ class OverTime(PointChart):
     def __init__(self, results: Results, column: str | None) -> None:
         x, present, self._x_axis = _positions(results, column)
         actual, predicted = results.basis.actual, results.predicted
-        # Lines help only where they can be followed: few rows, and one to a moment.
-        few = np.flatnonzero(present) if np.count_nonzero(present) <= MOST_MARKERS else np.empty(0, int)
-        few = few[np.argsort(x[few])]
-        self._joined = few if np.diff(x[few]).all() else few[:0]
+        # Points are joined only where the line can be followed: few rows, and one to a moment.
+        few = np.flatnonzero(present) if np.count_nonzero(present) <= _MOST_JOINED else NO_ROWS
+        self._joined = few[np.argsort(x[few])]
+        can_join = len(few) and np.diff(x[self._joined]).all()
+        self._averages = None if can_join else Averages(results, x, present)
         super().__init__(
             results,
             Cloud(lambda rows: (x[rows], actual[rows]), present),
@@ -85,18 +88,19 @@ class OverTime(PointChart):
         )
 
     def describe(self, results: Results) -> Figure:
-        return Figure(
-            f"Actual and predicted by {self._x_axis.title}",
-            self._x_axis,
-            Axis(titled("Value", results.analysis.unit)),
-            tuple(self._lines(results)),
-            (Key("Actual", "main"), Key("Predicted", "second")),
-        )
-
-    def _lines(self, results: Results) -> Iterator[Curve]:
-        rows = self._joined[~results.analysis.exclusions.holds(self._joined)]
-        yield Curve("main", *self.clouds[0].locate(rows), thin=True)
-        yield Curve("second", *self.clouds[1].locate(rows), thin=True)
+        legend = Key("Actual", "main"), Key("Predicted", "second")
+        if self._averages:
+            x, actual, predicted = self._averages.lines(results)
+            lines = [Curve("main", x, actual, in_front=True), Curve("second", x, predicted, in_front=True)]
+            title = "Actual and predicted, with their averages"
+        else:
+            rows = self._joined[~results.analysis.exclusions.holds(self._joined)]
+            lines = [
+                Curve(key.role, *cloud.locate(rows), thin=True)
+                for key, cloud in zip(legend, self.clouds, strict=True)
+            ]
+            title = "Actual and predicted"
+        return Figure(title, self._x_axis, Axis(titled("Value", results.analysis.unit)), tuple(lines), legend)
 
 
 class NormalQuantiles(PointChart):
@@ -132,8 +136,7 @@ def _error_figure(results: Results, title: str, x_axis: Axis) -> Figure:
         CornerNote("predicted too low", "top left"),
         CornerNote("predicted too high", "bottom left"),
     )
-    legend = (Key("Excluded", "excluded"),) if results.counts.excluded else ()
-    return Figure(title, x_axis, Axis(titled(ERROR_TITLE, results.analysis.unit)), layers, legend)
+    return Figure(title, x_axis, Axis(titled(ERROR_TITLE, results.analysis.unit)), layers)
 
 
 def _predicted_axis(results: Results) -> Axis:

@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 
 from regworkbench.errors import UserError
 from regworkbench.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
 
+_STACK_BYTES = 16 << 20
+"""macOS gives a thread too little for Python to import with."""
 QUICK_ROWS = 300_000
 """Work that visits no more rows than this is over within a frame, and is done on the spot."""
 
@@ -45,7 +46,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: dict[Hashable, Job] = {}
-        self._workers: dict[Hashable, ThreadPoolExecutor] = {}
+        self._workers: dict[Hashable, QThreadPool] = {}
         self._closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -69,8 +70,8 @@ class Jobs(QObject):
             self._deliver(job, _outcome(job, work))
             return
         if channel not in self._workers:
-            self._workers[channel] = ThreadPoolExecutor(1, "job")
-        self._workers[channel].submit(lambda: self._finished.emit(job, _outcome(job, work)))
+            self._workers[channel] = QThreadPool(self, maxThreadCount=1, stackSize=_STACK_BYTES)
+        self._workers[channel].start(lambda: self._finished.emit(job, _outcome(job, work)))
         self.changed.emit()
 
     def drop(self, channel: Hashable) -> None:
@@ -90,7 +91,7 @@ class Jobs(QObject):
         for channel in [*self.running]:
             self.drop(channel)
         for worker in self._workers.values():
-            worker.shutdown(cancel_futures=True)
+            worker.waitForDone()
 
     def _deliver(self, job: Job, outcome: Callable[[], object]) -> None:
         # Checked here, on the UI thread: a newer request may have come after the worker last looked.

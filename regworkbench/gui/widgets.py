@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -191,25 +191,28 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+class _FoldHeading(Link):
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(self.fontMetrics().height(), 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side, font = self.fontMetrics().height(), self.font()
+        font.setUnderline(self.hasFocus())
+        with QPainter(self) as painter:
+            arrow = QRect(-2, (self.height() - side) // 2 + 1, side - 2, side - 2)
+            icon("unfolded" if self.isChecked() else "folded").paint(painter, arrow)
+            painter.setFont(font)
+            painter.drawText(self.rect().adjusted(side, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self.text())
+
+
 class Fold(QWidget):
     """A heading that shows its content when asked."""
 
     def __init__(self, title: str, content: QWidget) -> None:
         super().__init__()
-        self.heading = QToolButton(autoRaise=True)
+        self.heading = _FoldHeading(title, bool)
         self.heading.setCheckable(True)
-        self.heading.setText(title)
         self.heading.setFont(styled(self.font(), bold=True))
-        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.heading.setStyleSheet(
-            "QToolButton { border: none; padding: 3px 0 } :focus { text-decoration: underline }"
-        )
-        self.heading.setIconSize(QSize(12, 12))
-        self.heading.toggled.connect(self._show)
-        self._content = content
+        self.heading.toggled.connect(content.setVisible)
         self.setLayout(column(self.heading, content, spacing=4))
-        self._show(False)
-
-    def _show(self, is_open: bool) -> None:
-        self.heading.setIcon(icon("unfolded" if is_open else "folded"))
-        self._content.setVisible(is_open)
+        content.hide()

@@ -62,7 +62,7 @@ class Workspace(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes([min(letter * 28, 250), 700, min(letter * 38, 350)])
         self.restoreState(bench.window.settings.state("layout/workspace"))
-        self._session.opened.connect(self.show_overview)
+        self._session.opened.connect(self._start_afresh)
         self._session.changed.connect(self._offer_pages)
 
     def page(self, kind: type[Page]) -> Page:
@@ -100,6 +100,10 @@ class Workspace(QSplitter):
     def remember_layout(self) -> None:
         for splitter in (self, *self.findChildren(QSplitter)):
             self._bench.window.settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _start_afresh(self) -> None:
+        self.show_overview()
+        (self.overview.residuals.view if self._session.results else self.columns.actual).setFocus()
 
     def _build_page(self, index: int) -> None:
         self.page(_PAGES[index])

@@ -30,6 +30,19 @@ class Interval(NamedTuple):
     high: float
 
 
+def interval_text(metric: Metric, interval: Interval) -> str:
+    return f"{metric.figure(interval.low)} to {metric.figure(interval.high)}"
+
+
+def missing_intervals(found: dict[str, Interval | Undefined]) -> list[str]:
+    """Why some metrics have no interval, in a sentence for each reason."""
+    by_reason: dict[str, list[str]] = {}
+    for metric in (MAE, RMSE, R2):
+        if isinstance(interval := found.get(metric.key), Undefined):
+            by_reason.setdefault(interval.reason, []).append(metric.label)
+    return [f"No 95% interval for {words.listed(labels, 'or')}. {why}" for why, labels in by_reason.items()]
+
+
 def intervals(results: Results, progress: Progress = no_progress) -> dict[str, Interval | Undefined]:
     return intervals_of(Study(results, progress))
 

@@ -14,6 +14,7 @@ from regworkbench.progress import Progress
 
 _COLUMNS_TRIED = 40
 _REPEATS_OVERLOOKED = 0.05
+_LEAST_SHARE_OF_DATES = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,9 @@ def _series_columns(sample: Sample, dates: Dates, progress: Progress) -> tuple[s
     names = [column for column in ranked if column in chosen or _is_name(sample, column)]
     candidates: list[tuple[str, ...]] = [(column,) for column in names]
     candidates += combinations(names[:6], 2)
-    candidates += [(column,) for column in ranked if column not in names]
+    # Any other column has to recur on many of the dates, as the name of a series would.
+    most = len(moments) / len(np.unique(moments)) / _LEAST_SHARE_OF_DATES
+    candidates += [(column,) for column in ranked if column not in names and sizes[column] <= most]
     return next((each for each in candidates if identifies([*map(sample.codes, each)])), ())
 
 

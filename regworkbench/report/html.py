@@ -13,7 +13,7 @@ p { margin-top: 3px; margin-bottom: 3px; }
 .bullet { margin-left: 12px; text-indent: -12px; }
 .chart { margin-top: 12px; margin-bottom: 4px; }
 table { border-collapse: collapse; margin-top: 4px; margin-bottom: 4px; }
-td, th { font-size: 10px; padding: 2px 6px; border-bottom: 1px solid #dde1e6; }
+td, th { font-size: 10px; padding: 2px 7px; border-bottom: 1px solid #dde1e6; }
 th { background-color: #eef1f4; font-weight: 600; }
 """
 CHART_IMAGE = "chart"
@@ -21,6 +21,8 @@ CHART_IMAGE = "chart"
 
 def html_of(block: Block, width: float = 0) -> str:
     match block:
+        case Text(text, "heading"):
+            return f'<h6 class="heading"><span class="heading">{_escaped(text)}</span></h6>'
         case Text(text, style):
             bullet = "•&nbsp;&nbsp;" if style == "bullet" else ""
             return f'<p class="{style}">{bullet}{_escaped(text)}</p>'

@@ -38,6 +38,7 @@ MOST_EXCLUDED = 300
 _DOTS_PER_INCH = 96
 """Pages are laid out at this scale, whatever the device."""
 _MARGIN, _FOOTER, _GUTTER = 56, 14, 20
+_KEPT_TOGETHER = 220
 _LONGEST_CELL = 600
 """A table's row must fit on one page."""
 
@@ -72,9 +73,7 @@ def print_report(report: Report, device: QPagedPaintDevice, progress: Progress) 
         *report.blocks(part_of(progress, 0, 0.6), MOST_EXCLUDED, "The CSV and Excel reports list them all.")
     ]
     document = _laid_out(blocks, page)
-    places = [
-        document.documentLayout().blockBoundingRect(each) for each in _paragraphs(document) if _is_chart(each)
-    ]
+    places = [_place_of(each) for each in _paragraphs(document) if _is_chart(each)]
     charts = [*zip(places, (block for block in blocks if isinstance(block, Charts)), strict=True)]
 
     painter = QPainter()
@@ -141,16 +140,29 @@ def _is_chart(paragraph: QTextBlock) -> bool:
     return paragraph.text() == "\ufffc"
 
 
+def _place_of(paragraph: QTextBlock) -> QRectF:
+    """Of its last line, which a page break may have moved far below the paragraph's own top."""
+    whole = paragraph.document().documentLayout().blockBoundingRect(paragraph)
+    lines = paragraph.layout()
+    return lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft())
+
+
+def _is_heading(paragraph: QTextBlock) -> bool:
+    return paragraph.blockFormat().headingLevel() > 0
+
+
 def _keep_headings_with_what_follows(document: QTextDocument, page_height: float) -> None:
-    layout = document.documentLayout()
-    for paragraph in _paragraphs(document):
-        style = paragraph.blockFormat()
-        if style.topMargin() != 16:  # only headings have this margin
-            continue
-        top, following = layout.blockBoundingRect(paragraph).top(), layout.blockBoundingRect(paragraph.next())
-        if top // page_height != max(following.bottom() - 1, top + 70) // page_height:
+    """A section starts a new page if its first chart, or its first lines, would be cut off."""
+    for heading in filter(_is_heading, _paragraphs(document)):
+        top, last = _place_of(heading).top(), heading.next()
+        while not _is_chart(last) and _place_of(last).bottom() < top + _KEPT_TOGETHER:
+            if not last.next().isValid() or _is_heading(last.next()) or _is_chart(last.next()):
+                break
+            last = last.next()
+        if top // page_height != (_place_of(last).bottom() - 1) // page_height:
+            style = heading.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-            QTextCursor(paragraph).setBlockFormat(style)
+            QTextCursor(heading).setBlockFormat(style)
 
 
 def _draw_text(painter: QPainter, area: QRectF, document: QTextDocument) -> None:

@@ -15,10 +15,10 @@ from regworkbench.arrays import Rows
 from regworkbench.figures.distribution import Histogram, OverlaidErrors
 from regworkbench.figures.groups import GroupBars, worst_first
 from regworkbench.figures.scatter import ActualVsPredicted, ErrorsAgainst, OverTime, Residuals
-from regworkbench.insights.comparison import sparse_models
+from regworkbench.insights.comparison import Entry, sparse_models
 from regworkbench.insights.digest import Digest
 from regworkbench.insights.groups import Groups
-from regworkbench.insights.intervals import Interval
+from regworkbench.insights.intervals import Interval, interval_text, missing_intervals
 from regworkbench.project.work import ReportDetails
 from regworkbench.report.blocks import (
     Block,
@@ -63,12 +63,6 @@ def summary(results: Results) -> Iterator[Block]:
     yield from (Text(remark) for remark in remarks if remark)
 
 
-def interval_text(metric: Metric, interval: Interval | Undefined | None) -> str:
-    if isinstance(interval, Interval):
-        return f"{metric.figure(interval.low)} to {metric.figure(interval.high)}"
-    return ""
-
-
 def metrics(results: Results, digest: Digest | None) -> Iterator[Block]:
     unit, score, counts = results.analysis.unit, results.score, results.counts
     scores = [score, results.before.score] if counts.excluded else [score]
@@ -83,7 +77,10 @@ def metrics(results: Results, digest: Digest | None) -> Iterator[Block]:
         for metric in shown
     ]
     intervals = digest.intervals if digest else {}
-    ranges = [interval_text(metric, intervals.get(metric.key)) for metric in shown]
+    ranges = [
+        interval_text(metric, interval) if isinstance(interval := intervals.get(metric.key), Interval) else ""
+        for metric in shown
+    ]
     if any(ranges):
         header.append("95% interval")
         rows = [[*row, text] for row, text in zip(rows, ranges, strict=True)]
@@ -95,8 +92,7 @@ def metrics(results: Results, digest: Digest | None) -> Iterator[Block]:
         yield Text(
             "A 95% interval is where the metric would likely settle with many more rows like these.", "quiet"
         )
-    elif reasons := [each.reason for each in intervals.values() if isinstance(each, Undefined)]:
-        yield Text(f"No 95% intervals: {reasons[0][0].lower()}{reasons[0][1:]}", "quiet")
+    yield from (Text(text, "quiet") for text in missing_intervals(intervals))
     if digest:
         yield from (Text(text) for text in (digest.tolerance, digest.coverage) if text)
 
@@ -116,18 +112,21 @@ def findings(digest: Digest) -> Iterator[Block]:
 def comparison(results: Results, digest: Digest | None) -> Iterator[Block]:
     models = results.analysis.models
     several = len(models) > 1
-    entries = [*zip(results.analysis.predicted, results.scores, strict=True)] if several else []
+    entries = [Entry(model.column, index, results.scores[index]) for index, model in enumerate(models)]
     yield Text("Which model is best?" if several else "Better than a simple guess?", "heading")
-    notes: list[str] = []
     if digest:
         yield from (Text(text) for text in (digest.comparison.verdict, *digest.comparison.notes) if text)
-        entries = [(entry.name, entry.score) for entry in digest.comparison.entries]
-        notes = [f"{entry.name}: {entry.note}" for entry in digest.comparison.entries if entry.note]
-    shown = (RMSE, MAE, R2, ADJUSTED_R2, BIAS)
-    header = ["Model", *(metric.label for metric in shown), "Predictors"]
+        entries = [*digest.comparison.entries]
+    notes = [f"{entry.name}: {entry.note}" for entry in entries if entry.note]
+    header = ["Model", "RMSE", "MAE", "R²", "Bias", "Adjusted R²", "Predictors"]
     rows: list[list[Cell]] = [
-        [name, *(metric_cell(metric, score) for metric in shown), count_cell(score.predictors)]
-        for name, score in entries
+        [
+            entry.name,
+            *(metric_cell(metric, entry.score) for metric in (RMSE, MAE, R2, BIAS)),
+            "" if entry.model is None else metric_cell(ADJUSTED_R2, entry.score),
+            "" if entry.model is None else count_cell(entry.score.predictors),
+        ]
+        for entry in entries
     ]
     yield Listing(header, rows, range(1, len(header)))
     if several:
@@ -192,7 +191,7 @@ def exclusion_listing(results: Results, part: slice) -> Listing:
         "Actual",
         "Predicted",
         "Error",
-        "Share of squared error",
+        "Share of MSE",
     ]
     return Listing([*header, "Reason"], [*zip(*columns, strict=True)], range(len(ids) + 1, len(header)))
 

@@ -80,7 +80,7 @@ class ReadingDialog(Dialog):
         hint = label(
             "Numbers stand on the right, as they will be scored. Text stands on the left.", quiet=True
         )
-        self.arrange(*asked, grid, self.problem, self.table, hint, letters=104, lines=34)
+        self.arrange(*asked, grid, self.problem, self.table, hint, letters=120, lines=34)
         self.finished.connect(lambda: jobs.drop("preview"))
         self._preview()
 

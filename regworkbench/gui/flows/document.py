@@ -170,11 +170,9 @@ class Document(Flow):
 
     def _note_change(self) -> None:
         # Qt puts its mark of unsaved changes at the last [*], and shows a doubled one as typed.
-        self.window.setWindowTitle(
-            f"{self.name.replace('[*]', '[*][*]')}[*] – regworkbench".removeprefix("[*] – ")
-        )
-        if self.name or self.window.isWindowModified():
-            self.window.setWindowModified(self.is_unsaved)
+        name = self.name.replace("[*]", "[*][*]")
+        self.window.setWindowTitle(f"{name}[*] – regworkbench" if name else "regworkbench[*]")
+        self.window.setWindowModified(self.is_unsaved)
         if not self._recovery_timer.isActive():
             self._recovery_timer.start()
 

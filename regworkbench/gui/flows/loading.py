@@ -69,15 +69,19 @@ def with_defaults(table: Table, progress: Progress) -> Loaded:
     if guess.actual and guess.predicted:
         for models in (guess.predicted, guess.predicted[:1]):
             try:
-                return Loaded(
-                    table, evaluate(table, first_analysis(table, guess.actual, models), None, progress)
-                )
+                results = evaluate(table, first_analysis(table, guess.actual, models), None, progress)
+                return Loaded(table, _showing_best(results) if isinstance(table.recipe, Widened) else results)
             except Ambiguous:
                 raise
             except UserError:
                 if len(guess.candidates) <= 2:
                     raise
     return Loaded(table, None)
+
+
+def _showing_best(results: Results) -> Results:
+    errors = [score.sums.squared_error for score in results.scores]
+    return evaluate(results.table, replace(results.analysis, shown=errors.index(min(errors))), results)
 
 
 def from_work(work: Work, project: Path | None, progress: Progress) -> Loaded:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from regworkbench import words
@@ -16,7 +16,9 @@ from regworkbench.gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_ELIDE = Qt.TextElideMode.ElideRight
 _PAGE = 16
+_COLUMNS_MEASURED = 16
 _MOST_PIXELS = 2**31 - 2**20
 """Qt hangs on a taller table."""
 
@@ -64,8 +66,6 @@ class _Model(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or section >= len(self.fields):
             return None
         field = self.fields[section]
-        if role == _Role.TextAlignmentRole:
-            return (_Align.AlignRight if field.is_figure else _Align.AlignLeft) | _Align.AlignVCenter
         if role == _Role.ToolTipRole:
             return tooltip(field.header)
         return words.shortened(field.header, 80) if role == _Role.DisplayRole else None
@@ -96,6 +96,31 @@ class _Cell(QStyledItemDelegate):
         self._table.paint_cell(painter, option.rect, index.row(), index.column())
 
 
+class _Header(QHeaderView):
+    """Flat, and lined up with the cells."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._model = model
+
+    def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
+        palette, field = self.palette(), self._model.fields[column]
+        painter.fillRect(rect, palette.base())
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), palette.mid())
+        is_sorted = self.isSortIndicatorShown() and self.sortIndicatorSection() == column
+        arrow = ("▴ ", "▾ ")[self.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder] * is_sorted
+        _draw_cell(painter, rect, arrow + field.header, field, palette.placeholderText().color())
+
+
+def _draw_cell(painter: QPainter, rect: QRect, text: str, field: Field, ink: QColor) -> None:
+    room, side = rect.adjusted(7, 0, -7, 0), _Align.AlignRight if field.is_figure else _Align.AlignLeft
+    line = words.shortened(text[:400], 400)
+    painter.setPen(ink)
+    painter.drawText(
+        room, side | _Align.AlignVCenter, painter.fontMetrics().elidedText(line, _ELIDE, room.width())
+    )
+
+
 class ItemTable(QTableView):
     """Items are numbers, such as rows or groups. Qt's selection is off, as it freezes on millions of rows."""
 
@@ -117,6 +142,7 @@ class ItemTable(QTableView):
         lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         lines.setDefaultSectionSize(self.fontMetrics().height() + 7)
         self._model = _Model(self)
+        self.setHorizontalHeader(_Header(self._model))
         self.setModel(self._model)
         self.setItemDelegate(_Cell(self))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -128,7 +154,7 @@ class ItemTable(QTableView):
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
         header.setSectionsClickable(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setFixedHeight(lines.defaultSectionSize() + 2)
         header.sortIndicatorChanged.connect(self._request_sort)
         self.clicked.connect(lambda index: self.chosen.emit(int(self.items[index.row()])))
 
@@ -160,21 +186,44 @@ class ItemTable(QTableView):
             model.fields, model.items, model.pages = fields, items, {}
             self.viewport().update()
             return
+        had_items = len(model.items) > 0
         current, top = self.currentIndex(), self.verticalScrollBar().value()
         line, column = min(current.row(), len(items) - 1), current.column()
         model.beginResetModel()
         model.fields, model.items, model.pages = fields, items, {}
         model.endResetModel()
-        if same_fields:
+        if same_fields and had_items:
             self.selectionModel().setCurrentIndex(
                 model.index(line, column), self.selectionModel().SelectionFlag.NoUpdate
             )
             self.verticalScrollBar().setValue(top)
         else:
-            font = self.fontMetrics()
-            for place, field in enumerate(fields):
-                letters = max(field.letters, min(len(field.header), 26))
-                self.setColumnWidth(place, int(font.horizontalAdvance("0") * 0.92 * letters) + 22)
+            self._size_columns()
+
+    def _size_columns(self) -> None:
+        """Where the table is a little too wide, its widest column of text gives way."""
+        font, fields = self.fontMetrics(), self._model.fields
+        digit = font.horizontalAdvance("0")
+        widths = [
+            max(int(0.95 * digit * each.letters), font.horizontalAdvance(f"▾ {each.header[:30]}")) + 16
+            for each in fields
+        ]
+        for place, field in enumerate(fields[:_COLUMNS_MEASURED]):  # a figure that is cut off misleads
+            texts = (
+                self.text(line, place) for line in range(min(len(self.items), 2 * _PAGE) * field.is_figure)
+            )
+            widths[place] = max([widths[place], *(font.horizontalAdvance(text[:24]) + 18 for text in texts)])
+        excess = sum(widths) - self.viewport().width()
+        wordy = [place for place, each in enumerate(fields) if not each.is_figure]
+        if wordy and 0 < excess < widths[widest := max(wordy, key=widths.__getitem__)] - 14 * digit:
+            widths[widest] -= excess
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._size_columns()
 
     def paint_cell(self, painter: QPainter, rect: QRect, line: int, column: int) -> None:
         if line not in self._looks:
@@ -191,15 +240,7 @@ class ItemTable(QTableView):
         if (line, column) == self._focused:
             painter.setPen(self.palette().highlight().color())
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
-        side = _Align.AlignRight if self._model.fields[column].is_figure else _Align.AlignLeft
-        room = rect.adjusted(5, 0, -5, 0)
-        text = words.shortened(self.text(line, column)[:400], 400)
-        painter.setPen(ink)
-        painter.drawText(
-            room,
-            side | _Align.AlignVCenter,
-            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room.width()),
-        )
+        _draw_cell(painter, rect, self.text(line, column), self._model.fields[column], ink)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         current = self.currentIndex()

@@ -21,9 +21,9 @@ from regworkbench.gui.session import Session
 from regworkbench.gui.widgets import STRETCH, Fold, Link, column, holder, label, row, set_text, styled
 from regworkbench.insights.digest import Digest
 from regworkbench.insights.evidence import Evidence
-from regworkbench.insights.intervals import Interval
+from regworkbench.insights.intervals import Interval, interval_text, missing_intervals
 
-_INTERVALS = tuple(metric for metric in MAIN_METRICS if metric.key in ("mae", "rmse", "r2"))
+_FIRST_STEP = "Click a point to exclude it as an outlier, and again to bring it back."
 
 
 class MetricLine(QWidget):
@@ -113,21 +113,20 @@ def _values_job(metric: Metric, results: Results, _: object) -> list[Value]:
 
 
 def _interval_text(found: Digest) -> str:
-    lines: dict[str, None] = {"With many more rows like these, expect (95% intervals):": None}
-    for metric in _INTERVALS:
-        interval = found.intervals[metric.key]
-        if isinstance(interval, Interval):
-            lines[f"{metric.label} {metric.figure(interval.low)} to {metric.figure(interval.high)}"] = None
-        else:
-            lines[interval.reason] = None
-    has_any = any(isinstance(each, Interval) for each in found.intervals.values())
-    return "\n".join([*lines][0 if has_any else 1 :])
+    ranges = [
+        f"{metric.label} {interval_text(metric, interval)}"
+        for metric in MAIN_METRICS
+        if isinstance(interval := found.intervals.get(metric.key), Interval)
+    ]
+    heading = ["With many more rows like these, expect (95% intervals):"] if ranges else []
+    return "\n".join([*heading, *ranges, *missing_intervals(found.intervals)])
 
 
 class MetricsPanel(Panel):
     def __init__(self, session: Session, show_evidence: Callable[[Evidence], None]) -> None:
         super().__init__(session)
         self.summary, self.effect = label(scale=1.2, bold=True), label()
+        self._model = label(quiet=True)
         self.summary.setObjectName("summary")
         self._lines = [MetricLine(session, metric, 1.3) for metric in MAIN_METRICS]
         self.predictors = QSpinBox(maximum=MOST_PREDICTORS)
@@ -137,7 +136,9 @@ class MetricsPanel(Panel):
         self.predictors.valueChanged.connect(self._set_predictors)
         self._noun = label(quiet=True, wrap=False)
         count = row(STRETCH, label("for", quiet=True, wrap=False), self.predictors, self._noun)
-        self._values = holder(column(self.summary, 4, *self._lines, count, 2, self.effect, spacing=5))
+        self._values = holder(
+            column(self._model, self.summary, 4, *self._lines, count, 4, self.effect, 4, spacing=8)
+        )
         self.more, self.findings = MoreMetrics(session), Findings(session, show_evidence)
         self.more_fold = Fold("More metrics", self.more)
         self.setLayout(column(self._values, self.more_fold, self.findings, STRETCH, margin=12))
@@ -145,6 +146,7 @@ class MetricsPanel(Panel):
 
     def refresh(self, results: Results) -> None:
         self._look_pending()
+        set_text(self._model, results.analysis.model.column if len(results.scores) > 1 else "")
         self.summary.setText(effects.summary(results))
         for line in self._lines:
             line.refresh(results)
@@ -153,7 +155,7 @@ class MetricsPanel(Panel):
             self.predictors.setValue(predictors)
         self._noun.setText("predictor" if predictors == 1 else "predictors")
         sentences = effects.effect_of_exclusions(results)
-        self.effect.setText(" ".join(sentences) or _first_step(results))
+        self.effect.setText(" ".join(sentences) if results.counts.excluded else _FIRST_STEP)
 
     def _look_pending(self) -> None:
         for text in (self.summary, *(line.value for line in self._lines)):
@@ -165,11 +167,3 @@ class MetricsPanel(Panel):
             self.session.edit(
                 "predictor count", lambda analysis: analysis.with_predictors(analysis.model.column, count)
             )
-
-
-def _first_step(results: Results) -> str:
-    return (
-        ""
-        if results.counts.excluded
-        else "Try it: click the point furthest from the line to exclude it. Click it again to bring it back."
-    )

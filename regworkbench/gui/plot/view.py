@@ -4,7 +4,7 @@ from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QFocusEvent, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsView
 
 from regworkbench.drawing.canvas import Canvas
@@ -31,10 +31,11 @@ class _AxisItem(pg.AxisItem):
         self.described = Axis()
         self._known: tuple[object, list[Tick]] = None, []
 
-    def ticks(self, low: float, high: float, length: float) -> list[Tick]:
+    def ticks(self, low: float, high: float) -> list[Tick]:
+        upright = self.orientation == "left"
+        length = self.geometry().height() if upright else self.geometry().width()
         request = self.described, low, high, round(length), self.font()
         if request != self._known[0]:
-            upright = self.orientation == "left"
             self._known = (
                 request,
                 ticks_for(self.described, low, high, length, QFontMetricsF(self.font()), upright),
@@ -42,7 +43,7 @@ class _AxisItem(pg.AxisItem):
         return self._known[1]
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
-        return [(1, [tick.value for tick in self.ticks(low, high, length)])]
+        return [(1, [tick.value for tick in self.ticks(low, high)])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [dict(self._known[1]).get(value, "") for value in values]
@@ -57,7 +58,7 @@ class PlotView(pg.PlotWidget):
         super().__init__(axisItems={"bottom": across, "left": up}, enableMenu=False)
         self._across, self._up, self.box = across, up, self.getViewBox()
         self.figure: Figure | None = None
-        self.is_pending = False
+        self.is_pending = self._is_tabbed_to = False
         self.rings: list[tuple[float, float]] = []
         """Where the hovered row is."""
         self.outline = QPolygonF()
@@ -127,8 +128,8 @@ class PlotView(pg.PlotWidget):
         painter.save()
         painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
         painter.setFont(self._font)
-        y_ticks = [] if figure.y_axis.names else self._up.ticks(view.bottom, view.top, area.height())
-        canvas.draw_grid(self._across.ticks(view.left, view.right, area.width()), y_ticks)
+        y_ticks = [] if figure.y_axis.names else self._up.ticks(view.bottom, view.top)
+        canvas.draw_grid(self._across.ticks(view.left, view.right), y_ticks)
         canvas.draw(figure.layers)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.is_pending:
@@ -138,6 +139,9 @@ class PlotView(pg.PlotWidget):
         painter.setPen(QPen(self._colours.shade(1), 1.5))
         for x, y in self.rings:
             painter.drawEllipse(QPointF(float(canvas.across(x)), float(canvas.down(y))), 8, 8)
+        if self.hasFocus() and self._is_tabbed_to:
+            painter.setPen(QPen(self.palette().highlight().color(), 3))
+            painter.drawRect(area)
         if not self.outline.isEmpty():
             tint = self._colours.of_role("selected")
             painter.setPen(QPen(tint, 1.5))
@@ -145,6 +149,18 @@ class PlotView(pg.PlotWidget):
             painter.setBrush(tint)
             painter.drawPolygon(self.outline, Qt.FillRule.WindingFill)
         painter.restore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_tabbed_to = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.redraw()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -170,12 +186,12 @@ class PlotView(pg.PlotWidget):
                 title = font.elidedText(title.partition(" (")[0], Qt.TextElideMode.ElideRight, room)
             if escape(title) != item.labelText:
                 item.setLabel(escape(title))
-            item.picture = None
+            item.resizeEvent()  # centres the title anew, and drops the cached ticks
             item.update()
 
     def _moved(self) -> None:
         view, font = self.view, QFontMetricsF(self._font)
-        labels = widest(self._up.ticks(view.bottom, view.top, self.area.height()), font)
+        labels = widest(self._up.ticks(view.bottom, view.top), font)
         needed = labels + 10 + (0 if self._up.described.names else font.height() + 4)
         if needed > (
             self._up.fixedWidth or 0

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from regworkbench import words
 from regworkbench.analysis.choices import MOST_PREDICTORS
@@ -17,14 +18,14 @@ from regworkbench.figures.distribution import OverlaidErrors
 from regworkbench.gui.panels.item_table import Field, ItemTable
 from regworkbench.gui.plot.pane import PlotPane
 from regworkbench.gui.tabs.tab import Tab
-from regworkbench.gui.widgets import STRETCH, Link, Picker, column, holder, label, row, set_text
+from regworkbench.gui.widgets import Link, Picker, column, holder, label, row, set_text
 from regworkbench.insights.comparison import Entry, head_to_head
 from regworkbench.insights.digest import Digest
 
 if TYPE_CHECKING:
     from regworkbench.gui.bench import Bench
 
-_METRICS = (RMSE, MAE, R2, ADJUSTED_R2, BIAS)
+_METRICS = (RMSE, MAE, R2, BIAS, ADJUSTED_R2)
 
 
 class Compare(Tab):
@@ -40,23 +41,19 @@ class Compare(Tab):
         self.table.sort_requested.connect(self._set_sort)
         self.table.chosen.connect(self._choose)
         self.table.is_faded = lambda item: self._entries[item].model is None
-        self.first, self.second = Picker("First model", self._ask), Picker("Second model", self._ask)
+        self.first, self.second = Picker("First model", self._ask, 20), Picker("Second model", self._ask, 20)
         question = row(
             label("Is", wrap=False), self.first, label("really better than", wrap=False), self.second
         )
         question.addWidget(label("?", wrap=False))
         question.addStretch()
         self._duel = holder(column(question, self.answer, margin=8))
-        overview = Link("See the highlighted model in the Overview", lambda: bench.workspace.show_overview())
-        top = column(
-            column(self.verdict, self._notes, margin=8),
-            self.table,
-            row(8, overview, STRETCH),
-            self._duel,
-            spacing=2,
-        )
+        overview = Link("Go to the Overview", lambda: bench.workspace.show_overview())
+        heading = column(self.verdict, row(self._notes, overview, spacing=12), margin=8)
+        self._notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        top = column(heading, self.table, self._duel, spacing=0)
         self.plot = PlotPane(self.session, "Error distributions", OverlaidErrors)
-        self.setLayout(column(self.split("compare", {holder(top): 66, self.plot: 34})))
+        self.setLayout(column(self.split("compare", {holder(top): 70, self.plot: 30})))
         self.session.digest_changed.connect(self.request_refresh)
 
     @staticmethod
@@ -76,6 +73,9 @@ class Compare(Tab):
         if isinstance(found, Digest):
             entries += [entry for entry in found.comparison.entries if entry.model is None]
             notes = [*found.comparison.notes, *notes]
+            notes += [
+                f"{each.name}: {each.note}" for each in entries if each.score.rows < results.counts.used
+            ]
         self.verdict.setText(
             found.comparison.verdict if isinstance(found, Digest) else str(found or "Comparing…")
         )
@@ -107,11 +107,8 @@ class Compare(Tab):
             )
 
         fields = [
-            field("Model", lambda entry: entry.name, 24),
-            *(
-                field(each.label, partial(figure, each), 14 if each is BIAS else 7, is_figure=True)
-                for each in _METRICS
-            ),
+            field("Model", lambda entry: entry.name, 30),
+            *(field(each.label, partial(figure, each), 6, is_figure=True) for each in _METRICS),
             field(
                 "Predictors",
                 lambda entry: "" if entry.model is None else str(entry.score.predictors),

@@ -116,10 +116,7 @@ class ByGroup(Tab):
         fields = [
             Field(groups.column, lambda items: [groups.labels[item] or BLANK for item in items.tolist()], 24),
             Field("Rows", lambda items: [*map(words.count, groups.rows[items].tolist())], 8, True),
-            *(
-                Field(name, partial(figures, each), 14 if each is BIAS else 9, True)
-                for name, each in _METRICS.items()
-            ),
+            *(Field(name, partial(figures, each), 8, True) for name, each in _METRICS.items()),
         ]
         self.table.show_items(fields, self._order(groups))
 
