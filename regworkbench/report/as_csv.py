@@ -32,7 +32,6 @@ def write_metrics_csv(report: Report, file: BinaryIO, progress: Progress) -> Non
 
     results, analysis = report.results, report.results.analysis
     for start in range(0, len(analysis.exclusions), _EXCLUSIONS_AT_ONCE):
-        progress(start / len(analysis.exclusions))
         part = slice(start, start + _EXCLUSIONS_AT_ONCE)
         rows = analysis.exclusions.rows[part]
         errors = results.errors(rows)
@@ -48,15 +47,15 @@ def write_metrics_csv(report: Report, file: BinaryIO, progress: Progress) -> Non
         columns["note"] = Cells(None, pa.array(analysis.exclusions.reasons[part], pa.string()))
         if analysis.id_column:
             columns["id"] = Cells(None, pa.array(results.table.texts(analysis.id_column, rows)))
-        _write(file, [*columns.values()])
+        progress((start + _write(file, [*columns.values()])) / len(analysis.exclusions))
 
 
 def write_rows_csv(report: Report, file: BinaryIO, progress: Progress) -> None:
     results, written = report.results, 0
     _write_header(file, row_header(results))
     for piece in row_pieces(results):
-        progress(written / results.table.row_count)
         written += _write(file, piece)
+        progress(written / results.table.row_count)
 
 
 def _facts(report: Report) -> Iterator[dict[str, Value | str]]:

@@ -142,9 +142,10 @@ def _is_chart(paragraph: QTextBlock) -> bool:
 
 def _place_of(paragraph: QTextBlock) -> QRectF:
     """Of its last line, which a page break may have moved far below the paragraph's own top."""
-    whole = paragraph.document().documentLayout().blockBoundingRect(paragraph)
-    lines = paragraph.layout()
-    return lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft())
+    document, lines = paragraph.document(), paragraph.layout()
+    document.pageCount()  # finishes the layout, which Qt otherwise does bit by bit
+    whole = document.documentLayout().blockBoundingRect(paragraph)
+    return lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft()) if lines.lineCount() else whole
 
 
 def _is_heading(paragraph: QTextBlock) -> bool:
