@@ -98,8 +98,8 @@ class PointChart(Chart):
         xs, ys = np.concatenate(
             [cloud.locate(part) for cloud, part in zip(self.clouds, found, strict=True)], 1
         )
-        # Excluded points beyond the view are drawn at its edge, and are picked there.
-        xs, ys = (xs.clip(view.left, view.right) - x) / across, (ys.clip(view.bottom, view.top) - y) / up
+        xs = (_drawn_at(xs, view.left, view.right, across) - x) / across
+        ys = (_drawn_at(ys, view.bottom, view.top, up) - y) / up
         distances = np.hypot(xs, ys)
         if not len(rows) or distances.min() > _REACH_PIXELS:
             return None
@@ -112,3 +112,8 @@ class PointChart(Chart):
     def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
         found = [cloud.rows_within(view, test) for cloud in self.clouds]
         return found[0] if len(found) == 1 else np.union1d(*found)
+
+
+def _drawn_at(values: Floats, low: float, high: float, pixel: float) -> Floats:
+    """Excluded points beyond the view are marked just inside its edge, and are picked there."""
+    return np.where(values < low, low + 5 * pixel, np.where(values > high, high - 5 * pixel, values))

@@ -77,10 +77,8 @@ class Raster:
         """A mark at the edge for excluded points that lie beyond it."""
         grid = self.grid
         inset = size / 2 / grid.cell_pixels
-        sides = [
-            np.flatnonzero(side) - 1 for side in (excluded[0], excluded[-1], excluded[:, 0], excluded[:, -1])
-        ]
-        below, above, left, right = sides
+        below, above = (np.flatnonzero(side) - 1 for side in (excluded[0], excluded[-1]))
+        left, right = (np.flatnonzero(side) for side in (excluded[1:-1, 0], excluded[1:-1, -1]))
         columns = np.concatenate([below, above, left * 0, right * 0 + grid.columns])
         rows = np.concatenate([below * 0, above * 0 + grid.rows, left, right])
         x, y = grid.centres(

@@ -46,7 +46,7 @@ class Axis:
             wanted = max(2, letters / (6 if upright else 9))
             found = place(low, high, wanted)
             while not upright and wanted > 2 and sum(len(tick.label) + 3 for tick in found) > letters:
-                wanted /= 1.5
+                wanted /= 1.2
                 found = place(low, high, wanted)
         return [tick for tick in found if max(low, self.limits[0]) <= tick.value <= min(high, self.limits[1])]
 
@@ -88,6 +88,7 @@ def _date_ticks(low: float, high: float, wanted: float) -> list[Tick]:
     )
     first -= (first + (1970 if unit == "Y" else 0)) % step
     moments = np.arange(first, last + 1, step).astype(f"datetime64[{unit}]")
+    moments = moments[moments.astype("datetime64[s]").view(np.int64) >= low]
     labels = moments.astype("datetime64[m]" if unit == "h" else moments.dtype).astype(str)
     seconds = moments.astype("datetime64[s]").view(np.int64)
     return [Tick(float(value), label.replace("T", " ")) for value, label in zip(seconds, labels, strict=True)]

@@ -83,6 +83,11 @@ MENUS: dict[str, tuple[Command | str, ...]] = {
                 "Rescale the plots to the rows in use."),
         Command("trend", "&Trend lines", lambda w: w.bench.workspace.show_overview(), "results"),
         LINE,
+        Command("next_page", "&Next page", lambda w: w.bench.workspace.turn_page(1), "results",
+                (_Key.NextChild, "Ctrl+PgDown")),
+        Command("previous_page", "&Previous page", lambda w: w.bench.workspace.turn_page(-1), "results",
+                (_Key.PreviousChild, "Ctrl+PgUp")),
+        LINE,
         THEME,
     ),
     "&Help": (

@@ -83,6 +83,10 @@ class Workspace(QSplitter):
     def show_overview(self) -> None:
         self.show_page(Overview)
 
+    def turn_page(self, step: int) -> None:
+        offered = [index for index in range(self.tabs.count()) if self.tabs.isTabVisible(index)]
+        self.tabs.setCurrentIndex(offered[(offered.index(self.tabs.currentIndex()) + step) % len(offered)])
+
     def show_evidence(self, evidence: Evidence) -> None:
         self.show_page(_PAGE_OF_VIEW.get(evidence.view, Overview)).show_evidence(evidence)
         self.fit()

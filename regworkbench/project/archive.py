@@ -1,16 +1,18 @@
 """A project file: a zip of the choices as JSON and the table as Parquet."""
 
 import io
+import os
 import zipfile
 import zlib
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress
 from regworkbench.project import manifest
 from regworkbench.project.work import Work, source_paths
 from regworkbench.saving import atomic_write
-from regworkbench.tables import read_stored, write_parquet
+from regworkbench.tables import Source, TableDescription, read_stored, write_parquet
 
 MANIFEST, TABLE = "project.json", "table.parquet"
 MOST_MANIFEST_BYTES = 1 << 30
@@ -22,9 +24,28 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotIm
 
 def save_project(work: Work, path: Path, progress: Progress = no_progress) -> None:
     with atomic_write(path, source_paths(work.table)) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(MANIFEST, manifest.encode(work, work.table.description), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(
+            MANIFEST, manifest.encode(work, _without_paths(work.table.description)), zipfile.ZIP_DEFLATED, 1
+        )
         with archive.open(TABLE, "w", force_zip64=True) as member:
             write_parquet(work.table, member, progress)
+
+
+def _without_paths(table: TableDescription) -> TableDescription:
+    """A project is sent on, and the names of its author's folders are nobody else's business."""
+    joined = table.joined and replace(table.joined, source=replace(table.joined.source, path=""))
+    return replace(table, source=replace(table.source, path=""), joined=joined)
+
+
+def _beside(project: Path, table: TableDescription) -> TableDescription:
+    """Finds any sources in the project's folder, to be read again and never written over."""
+
+    def located(source: Source) -> Source:
+        path = project.absolute().parent / PureWindowsPath(source.name).name
+        return replace(source, path=str(path) if os.path.isfile(path) else "")  # noqa: PTH113 - never raises
+
+    joined = table.joined and replace(table.joined, source=located(table.joined.source))
+    return replace(table, source=located(table.source), joined=joined)
 
 
 def open_project(path: Path, progress: Progress = no_progress) -> Work:
@@ -37,7 +58,7 @@ def open_project(path: Path, progress: Progress = no_progress) -> Work:
             _check_fits_memory(path, table)
             # Read whole, because only then does the zip verify its checksum.
             parquet = io.BytesIO(_unpacked(archive, table))
-        return manifest.work_from(content, read_stored(content.table, parquet, progress))
+        return manifest.work_from(content, read_stored(_beside(path, content.table), parquet, progress))
     except OSError as error:
         raise UserError(f"“{path.name}” could not be opened: {error.strerror or error}.") from error
     except _DAMAGE as error:

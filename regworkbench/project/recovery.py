@@ -51,7 +51,7 @@ class Keeper:
 
     def __init__(self, root: Path, on_failure: Callable[[str], None]) -> None:
         self._root, self._on_failure = root, on_failure
-        self._choices_writer, self._table_writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._choices_writer, self._table_writer = (ThreadPoolExecutor(1, "recovery") for _ in range(2))
         self._newest: tuple[Work | None, Path | None] = None, None
         self._folder: Folder | None = None
         self._table: Table | None = None
@@ -154,9 +154,11 @@ class Abandoned:
             table = open_project(self.project, progress).table
         else:
             table = read_table(Path(source.path), content.table.asked, progress)
-        if (table.source.sha256, table.recipe) != (
+        found = table.source.sha256, table.names, table.row_count
+        if found != (
             source.sha256,
-            content.table.widened or content.table.joined,
+            tuple(each.name for each in content.table.columns),
+            content.table.row_count,
         ):
             raise ValueError("its data has changed since")
         return table

@@ -145,7 +145,9 @@ def _place_of(paragraph: QTextBlock) -> QRectF:
     document, lines = paragraph.document(), paragraph.layout()
     document.pageCount()  # finishes the layout, which Qt otherwise does bit by bit
     whole = document.documentLayout().blockBoundingRect(paragraph)
-    return lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft()) if lines.lineCount() else whole
+    return (
+        lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft()) if lines.lineCount() else whole
+    )
 
 
 def _is_heading(paragraph: QTextBlock) -> bool:

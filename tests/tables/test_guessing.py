@@ -86,3 +86,13 @@ def test_describing_columns():
     assert (guess.id_column, guess.date_column, guess.group_column) == ("Order no", "when", "region")
     assert (guess.model_column, guess.candidates) == (None, ("actual", "predicted"))
     assert guess_columns(table_from(columns | {"actual": np.repeat(TRUTH[:30], 2)})).model_column == "model"
+
+
+def test_minutes_are_not_a_lower_bound():
+    columns = {
+        "Actual time (min)": [10.5, 20, 31],
+        "Forecast (min)": [11.5, 19, 30],
+        "Forecast max": [15.5, 25, 40],
+    }
+    guess = guess_columns(table_from(columns))
+    assert (guess.actual, guess.predicted) == ("Actual time (min)", ("Forecast (min)",))

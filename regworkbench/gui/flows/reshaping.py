@@ -57,7 +57,7 @@ class Reshaping(Flow):
         if origin is None or (isinstance(origin, Path) and not origin.is_file()):
             warn(
                 self.window,
-                f"{table.source.name} is no longer there to read again. Your work holds its own copy.",
+                f"{table.source.name} was not found, so it cannot be read again. Your work has its own copy.",
             )
             return
 

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import pytest
+
+from regworkbench.analysis.carry_over import OUTCOMES, carry_over
+from regworkbench.analysis.filters import Values
+from regworkbench.errors import UserError
+from regworkbench.tables import ReadOptions, read_table, table_from
+from tests.making import SALARIES, scored, write_csv
+
+
+def test_exclusions_follow_the_id_and_nothing_else():
+    old = scored({**SALARIES, "id": ["a", "b", "c", "", "e"]}, id_column="id")
+    analysis = old.analysis.excluding([0], "typo").excluding([1, 2, 3])
+    new = table_from({**SALARIES, "id": ["c", "", "c", "x", "a"]})
+    carried = carry_over(old.table, analysis, new)
+    assert (carried.analysis.exclusions.rows.tolist(), carried.analysis.exclusions.reason(4)) == ([4], "typo")
+    outcomes = [OUTCOMES[code].split(": ")[-1] for code in carried.outcomes]
+    assert outcomes == [
+        "Carried over",
+        "the ID is not in the new data",
+        "several rows have this ID",
+        "the ID is blank",
+    ]
+
+
+def test_a_changed_source_without_an_id_gets_no_exclusions(tmp_path):
+    path = write_csv(tmp_path / "a.csv", SALARIES)
+    old = scored(read_table(path), [4])
+    write_csv(path, {name: values[::-1] for name, values in SALARIES.items()})
+    assert not carry_over(old.table, old.analysis, read_table(path)).analysis.exclusions
+
+
+def test_the_same_bytes_read_another_way_keep_them(tmp_path):
+    path = write_csv(tmp_path / "a.csv", SALARIES)
+    old = scored(read_table(path), [4])
+    new = read_table(path, ReadOptions(decimal="."))
+    assert carry_over(old.table, old.analysis, new).analysis == old.analysis
+
+
+def test_missing_columns_are_named():
+    old = scored({**SALARIES, "shop": [*"aabba"]}, group_column="shop", filters=(Values("shop", ("a",)),))
+    carried = carry_over(old.table, old.analysis, table_from(SALARIES))
+    assert carried.analysis == replace(old.analysis, group_column=None, filters=())
+    assert "“shop”" in carried.notes[0]
+    with pytest.raises(UserError, match="no column “predicted”"):
+        carry_over(old.table, old.analysis, table_from({"actual": [1.0]}))

@@ -1,0 +1,55 @@
+import sys
+import threading
+
+import pytest
+
+from regworkbench.folders import own_folder
+from regworkbench.gui.examples import DELIVERIES
+from regworkbench.gui.faults import report_faults_in
+from regworkbench.gui.flows import loading
+
+
+def test_a_result_that_was_overtaken_on_its_way_is_dropped(user):
+    jobs, delivered, finished = user.window.jobs, [], threading.Event()
+    jobs.run("test", lambda _: finished.set() or "old", delivered.append)
+    finished.wait()
+    jobs.run("test", lambda _: "new", delivered.append)
+    user.settle()
+    assert delivered == ["new"]
+
+
+def test_loading_is_off_the_ui_thread_and_can_be_cancelled(salaries, monkeypatch):
+    def endless(_path, _options, progress):
+        while True:
+            progress(0.3)
+
+    monkeypatch.setattr(loading, "read_table", endless)
+    salaries.window.open_file(DELIVERIES.path)
+    salaries.wait_until(salaries.window.progress.isVisible)
+    salaries.window.progress.cancel.click()
+    salaries.settle()
+    assert (salaries.text("metric_mse"), salaries.dialog) == ("20.15 lakhs²", None)
+
+
+def test_numbers_being_recomputed_look_pending(salaries):
+    go_on, value = threading.Event(), salaries.workspace.metrics._lines[0].value
+    salaries.session.edit("slow", lambda analysis: go_on.wait() and analysis.toggling(4), heavy=True)
+    assert (value.isEnabled(), salaries.overview.residuals.view.is_pending) == (False, True)
+    go_on.set()
+    salaries.settle()
+    assert (value.isEnabled(), salaries.overview.residuals.view.is_pending, value.text()) == (
+        True,
+        False,
+        "0.1875 lakhs²",
+    )
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_is_shown_and_logged(salaries, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_faults_in(salaries.window)
+    salaries.session.edit("broken", lambda _: 1 / 0, heavy=True)
+    assert "ZeroDivisionError" in salaries.answer("OK")
+    assert "Traceback" in (own_folder() / "errors.log").read_text("utf-8")
+    salaries.click(4)
+    assert salaries.figures()[0] == "0.1875"

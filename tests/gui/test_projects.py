@@ -1,0 +1,133 @@
+import errno
+import os
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from regworkbench.folders import recovery_folder
+from regworkbench.gui.examples import DELIVERIES
+from tests.gui.user import cells
+from tests.making import SALARIES, write_csv
+
+NAMED = {"id": [*"abcde"], **SALARIES}
+
+
+@pytest.fixture
+def edited(user, tmp_path):
+    user.open(write_csv(tmp_path / "pay.csv", NAMED))
+    assert not user.window.isWindowModified()
+    user.click(4)
+    assert user.window.isWindowModified()
+    return user
+
+
+def test_save_and_reopen_without_the_source(edited, start, tmp_path):
+    (tmp_path / "pay.csv").unlink()
+    edited.shortcut("save")
+    edited.choose_file(tmp_path / "pay")
+    assert (edited.window.isWindowModified(), edited.window.windowTitle()) == (
+        False,
+        "pay.regwb[*] – regworkbench",
+    )
+    edited.click(0)
+    edited.shortcut("undo")
+    assert not edited.window.isWindowModified()
+    other = start()
+    other.open(tmp_path / "pay.regwb")
+    assert (other.figures(), other.excluded) == (edited.figures(), {4: ""})
+
+
+def test_closing_asks_first(edited, tmp_path):
+    edited.window.close()
+    edited.answer("Cancel")
+    assert edited.window.isVisible()
+    edited.window.close()
+    edited.answer("Save")
+    edited.choose_file(tmp_path / "pay.regwb")
+    assert (edited.window.isVisible(), (tmp_path / "pay.regwb").exists()) == (False, True)
+    assert [*recovery_folder().glob("*")] == []
+
+
+def test_opening_something_else_asks_first(edited):
+    edited.open(DELIVERIES.path)
+    edited.answer("Cancel")
+    assert [*edited.excluded] == [4]
+    edited.open(DELIVERIES.path)
+    edited.answer("Don’t save")
+    assert (edited.results.counts.total, edited.window.commands["undo"].isEnabled()) == (2000, False)
+
+
+def test_a_failed_save_keeps_the_window_the_work_and_the_old_file(edited, tmp_path, monkeypatch):
+    edited.shortcut("save")
+    edited.choose_file(tmp_path / "pay.regwb")
+    before = (tmp_path / "pay.regwb").read_bytes()
+    edited.click(0)
+    edited.window.bench.document._warned = True
+
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    edited.window.close()
+    edited.answer("Save")
+    assert "the disk is full" in edited.answer("Close")
+    assert (edited.window.isVisible(), edited.window.isWindowModified()) == (True, True)
+    assert (tmp_path / "pay.regwb").read_bytes() == before
+
+
+def crash(user):
+    keeper = user.window.bench.document.keeper
+    user.wait_until(lambda: [*recovery_folder().glob("*/project.json")])
+    user.window.bench.document.keep_copy()
+    keeper.wait()
+    keeper._folder.release()
+    keeper._folder = None
+    user.window.hide()
+
+
+def test_pasted_work_comes_back_after_a_crash_and_after_another(start):
+    user = start()
+    QApplication.clipboard().setText("actual\tpredicted\n1\t2\n5\t3\n9\t1\n")
+    user.press("Paste cells")
+    user.click(2)
+    for _ in range(2):
+        crash(user)
+        user = start()
+        user.window.begin(None)
+        assert "Recover your unsaved work" in user.answer("Recover")
+        assert (user.counts, user.window.isWindowModified()) == (
+            "3 rows: 2 used, 1 excluded, 0 skipped",
+            True,
+        )
+    user.window.close()
+    user.answer("Don’t save")
+    assert [*recovery_folder().iterdir()] == []
+
+
+def test_recovery_can_wait_or_be_discarded(edited, start):
+    crash(edited)
+    for answer, left in (("Ask me next time", 2), ("Discard", 0)):
+        user = start()
+        user.window.begin(None)
+        user.answer(answer)
+        assert len([*recovery_folder().iterdir()]) == left
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_new_data_shows_what_carries_over_by_id(edited, tmp_path, keep):
+    edited.click(1)
+    edited.command("new_data")
+    edited.choose_file(write_csv(tmp_path / "next.csv", {**NAMED, "id": [*"exyzw"]}))
+    assert cells(edited.dialog.rows, 4) == ["Not carried over: the ID is not in the new data", "Carried over"]
+    if not keep:
+        edited.press("Exclude the 1 matching row")
+    edited.press("Continue")
+    edited.answer("Don’t save")
+    assert (edited.results.table.source.name, [*edited.excluded]) == ("next.csv", [0] if keep else [])
+
+
+def test_reading_a_changed_source_again_moves_no_exclusion_by_position(edited, tmp_path):
+    write_csv(tmp_path / "pay.csv", {name: values[::-1] for name, values in NAMED.items()})
+    edited.command("reading")
+    edited.press("Read it this way")
+    assert edited.results.table.texts("id", [*edited.excluded]) == ["e"]

@@ -1,0 +1,77 @@
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtWidgets import QApplication
+
+from regworkbench.report.export import FORMATS, Format
+from tests.making import SALARIES, pdf_texts, write_csv
+
+
+def from_plot_menu(user, text):
+    user.press("Fit, copy or save")
+    (menu,) = (
+        pane.menu
+        for pane in (user.overview.residuals, user.overview.fit, user.overview.distribution)
+        if pane.menu.isVisible()
+    )
+    menu.hide()
+    next(action for action in menu.actions() if action.text() == text).trigger()
+    user.settle()
+
+
+@pytest.mark.parametrize("kind", FORMATS[1:], ids=lambda kind: kind.name)
+def test_each_format(salaries, tmp_path, kind):
+    salaries.shortcut("export")
+    salaries.press(kind.name)
+    salaries.press("Export")
+    salaries.choose_file(tmp_path / "out")
+    assert salaries.answer("Close") == f"Saved out{kind.suffix}."
+    assert (tmp_path / f"out{kind.suffix}").stat().st_size > 100
+
+
+def test_a_long_export_shows_progress_and_can_be_cancelled(salaries, tmp_path):
+    def endless(_report, file, progress):
+        file.write(b"half")
+        while True:
+            progress(0.5)
+
+    salaries.window.bench.sharing.export_to(Format("", "", ".csv", endless), tmp_path / "out.csv")
+    salaries.wait_until(salaries.window.progress.isVisible)
+    assert "Writing out.csv…" in salaries.sees()
+    salaries.window.progress.cancel.click()
+    salaries.wait_until(lambda: not [*tmp_path.iterdir()])
+    assert salaries.dialog is None
+
+
+def test_print(salaries, tmp_path):
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
+    salaries.window.bench.sharing.print_on(printer)
+    salaries.settle()
+    assert "off by 2.3 lakhs" in pdf_texts(tmp_path / "printed.pdf")[0]
+
+
+def test_copy_the_metrics(salaries):
+    salaries.shortcut("copy")
+    content = QApplication.clipboard().mimeData()
+    assert "MSE\t20.15\tlakhs²" in content.text()
+    assert "<table" in content.html()
+
+
+def test_plots_as_pictures(user, tmp_path):
+    user.open(
+        write_csv(
+            tmp_path / "a.csv", {"actual (R&D)": SALARIES["actual"], "predicted": SALARIES["predicted"]}
+        )
+    )
+    user.session.edit("unit", lambda analysis: type(analysis)(**vars(analysis) | {"unit": "<R&D>"}))
+    from_plot_menu(user, "Copy as picture")
+    assert QApplication.clipboard().image().width() == 1600
+    from_plot_menu(user, "Save as PNG…")
+    user.choose_file(tmp_path / "plot")
+    assert QImage(str(tmp_path / "plot.png")).width() == 1600
+    from_plot_menu(user, "Save as SVG…")
+    user.choose_file(tmp_path / "plot")
+    assert "(<R&D>)" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())

@@ -1,0 +1,115 @@
+import csv
+
+import openpyxl
+import pytest
+
+from regworkbench import words
+from regworkbench.analysis.metrics import METRICS
+from regworkbench.errors import UserError
+from regworkbench.progress import Cancelled
+from regworkbench.report import as_excel
+from regworkbench.report.clipboard import metrics_to_paste
+from regworkbench.report.document import Report
+from regworkbench.report.export import EXCEL, FORMATS, METRICS_CSV, ROWS_CSV, export
+from tests.making import AWKWARD_TEXTS, SALARIES, noisy, scored
+
+GUARDED = ["'=1+1", *AWKWARD_TEXTS[1:]]
+
+
+def lines_of(path, delimiter=","):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return [*csv.DictReader(file, delimiter=delimiter)]
+
+
+def test_metrics_csv_has_full_precision_and_discloses_everything(written, awkward):
+    lines = lines_of(written(awkward, METRICS_CSV))
+
+    def of_kind(kind):
+        return [line for line in lines if line["kind"] == kind]
+
+    results = awkward.results
+    assert [float(line["value"]) for line in of_kind("metric")] == [
+        each.of(results.score) for each in METRICS
+    ]
+    assert float(of_kind("metric")[0]["before_exclusions"]) == METRICS[0].of(results.before.score)
+    assert [line["note"] for line in of_kind("exclusion")] == GUARDED
+    assert (of_kind("exclusion")[1]["row"], of_kind("exclusion")[1]["value"]) == ("7", "-1")
+    assert {line["name"]: line["note"] for line in of_kind("about")}[
+        "filter"
+    ] == "Only rows where R&D is @in."
+    assert not [cell for line in lines for cell in line.values() if cell.startswith(("=", "+", "@"))]
+
+
+@pytest.mark.parametrize(
+    ("style", "delimiter"), [(words.NumberStyle(), ","), (words.NumberStyle(",", "."), ";")]
+)
+def test_rows_csv_in_the_users_locale(written, awkward, style, delimiter):
+    words.use_style(style)
+    lines = lines_of(written(awkward, ROWS_CSV), delimiter)
+    assert [*lines[0]] == ["row", "実績", "'=1+1", "<b>x</b>", "R&D", "residual", "status", "reason"]
+    assert [*lines[1].values()] == [
+        "3",
+        "001",
+        "2",
+        f"2{style.decimal}25",
+        "'@in",
+        f"-0{style.decimal}25",
+        "used",
+        "",
+    ]
+    assert [line["status"] for line in lines] == ["used"] * 4 + ["excluded"] * 6 + ["skipped", "filtered"]
+    assert [line["reason"] for line in lines[4:]] == [
+        *GUARDED,
+        "'=1+1: missing",
+        "Only rows where R&D is @in.",
+    ]
+
+
+def sheets_of(path):
+    book = openpyxl.load_workbook(path)
+    assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+    return {sheet.title: [*sheet.values] for sheet in book}
+
+
+def test_excel_has_real_numbers_and_text_as_typed(written, awkward):
+    sheets = sheets_of(written(awkward, EXCEL))
+    assert [*sheets] == ["Summary", "Metrics", "Exclusions", "Rows"]
+    assert sheets["Metrics"][2][:3] == ("<b>x</b>", "MAE", 0.5625)
+    assert tuple(row[-1] for row in sheets["Exclusions"][1:]) == AWKWARD_TEXTS
+    assert sheets["Rows"][0][:5] == ("row", "実績", "=1+1", "<b>x</b>", "R&D")
+    assert sheets["Rows"][4] == (5, "003", -4, -3, "@in", -1, "used", None)
+    assert {"<i>Title</i>", "Only rows where R&D is @in.", "Findings"} <= {
+        row[0] for row in sheets["Summary"]
+    }
+
+
+def test_rows_past_excels_limit_go_on_further_sheets(written, monkeypatch):
+    monkeypatch.setattr(as_excel, "SHEET_ROWS", 41)
+    sheets = sheets_of(written(scored(noisy(100), excluded=range(41)), EXCEL))
+    assert [row[0] for name in ("Rows", "Rows 2", "Rows 3") for row in sheets[name][1:]] == [*range(2, 102)]
+    assert [len(sheets[name]) for name in ("Exclusions", "Exclusions 2")] == [41, 2]
+
+
+@pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("after", [0, 0.5])
+def test_a_cancelled_export_leaves_nothing(qapp, tmp_path, kind, after):
+    def cancel(share):
+        if share >= after:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        export(Report(scored(noisy(500), excluded=[1])), tmp_path / "out", kind, cancel)
+    assert [*tmp_path.iterdir()] == []
+
+
+def test_a_report_never_replaces_its_source(awkward, tmp_path):
+    with pytest.raises(UserError, match="data came from"):
+        export(awkward, tmp_path / "R&D.csv", METRICS_CSV)
+
+
+def test_copied_metrics(awkward):
+    text, _ = metrics_to_paste(scored(SALARIES, [4], unit="=1+1"))
+    assert text.splitlines()[2] == "MAE\t0.375\t2.3\t'=1+1"
+    assert "5 rows: 4 used, 1 excluded, 0 skipped" in text
+    assert "&lt;b&gt;x&lt;/b&gt;" in metrics_to_paste(awkward.results)[1]
