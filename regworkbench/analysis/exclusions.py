@@ -1,8 +1,9 @@
 """The rows that the user has excluded, each with its reason."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import zip_longest
+from functools import lru_cache
+from itertools import compress
+from operator import is_not
 from typing import Self
 
 import numpy as np
@@ -33,18 +34,19 @@ class Exclusions:
     """An immutable set of rows. An edit shares every block that it leaves alone with its original."""
 
     batches: tuple[Batch, ...] = ()
+    count: int = 0
 
-    @cached_property
+    @property
     def rows(self) -> Rows:
-        return np.concatenate([NO_ROWS, *(batch.rows for batch in self.batches)])
+        return _all_rows(self.batches)
 
-    @cached_property
+    @property
     def reasons(self) -> Reasons:
         """One for each of `rows`; empty text where none was given."""
-        return np.concatenate([_NONE.reasons, *(batch.reasons for batch in self.batches)])
+        return _all_reasons(self.batches)
 
     def __len__(self) -> int:
-        return sum(len(batch.rows) for batch in self.batches)
+        return self.count
 
     def __contains__(self, row: int) -> bool:
         return bool(row in self.in_block(row // BLOCK_ROWS).rows)
@@ -68,8 +70,8 @@ class Exclusions:
         return held
 
     def blocks_changed_from(self, earlier: "Exclusions") -> list[int]:
-        pairs = zip_longest(self.batches, earlier.batches, fillvalue=_NONE)
-        return [block for block, (mine, theirs) in enumerate(pairs) if mine is not theirs]
+        blocks = max(len(self.batches), len(earlier.batches))
+        return [*compress(range(blocks), map(is_not, self._padded(blocks), earlier._padded(blocks)))]
 
     def changes_from(self, earlier: "Exclusions") -> tuple[Rows, Rows]:
         """The rows newly excluded, and those restored."""
@@ -84,29 +86,46 @@ class Exclusions:
         """Exclude `rows`, with one reason or one each. With none, rows keep the reasons they have."""
         rows = np.asarray(rows, np.int64)
         reasons = np.broadcast_to(np.array("" if reason is None else reason, object), rows.shape)
-        batches = self._padded(rows)
+        changed = {}
         for block, places in _by_block(rows):
-            old, new = batches[block], Batch(rows[places], reasons[places])
+            old, new = self.in_block(block), Batch(rows[places], reasons[places])
             winner, loser = (old, new) if reason is None else (new, old)
             merged, first = np.unique(np.concatenate([winner.rows, loser.rows]), return_index=True)
-            batches[block] = Batch(merged, np.concatenate([winner.reasons, loser.reasons])[first])
-        return type(self)(tuple(batches))
+            changed[block] = Batch(merged, np.concatenate([winner.reasons, loser.reasons])[first])
+        return self._with(changed)
 
     def restoring(self, rows: ArrayLike) -> Self:
         rows = np.asarray(rows, np.int64)
-        batches = self._padded(rows)
+        changed = {}
         for block, places in _by_block(rows):
-            old = batches[block]
+            old = self.in_block(block)
             stays = ~np.isin(old.rows, rows[places], kind="table")
-            batches[block] = Batch(old.rows[stays], old.reasons[stays]) if stays.any() else _NONE
-        return type(self)(tuple(batches))
+            changed[block] = Batch(old.rows[stays], old.reasons[stays]) if stays.any() else _NONE
+        return self._with(changed)
 
     def toggling(self, row: int) -> Self:
         return self.restoring([row]) if row in self else self.adding([row])
 
-    def _padded(self, rows: Rows) -> list[Batch]:
-        needed = int(rows.max(initial=-1)) // BLOCK_ROWS + 1
-        return [*self.batches, *[_NONE] * (needed - len(self.batches))]
+    def _with(self, changed: dict[int, Batch]) -> Self:
+        batches, count = self._padded(max(changed, default=-1) + 1), self.count
+        for block, batch in changed.items():
+            count += len(batch.rows) - len(batches[block].rows)
+            batches[block] = batch
+        return type(self)(tuple(batches), count)
+
+    def _padded(self, blocks: int) -> list[Batch]:
+        return [*self.batches, *[_NONE] * (blocks - len(self.batches))]
+
+
+# Only the last few are kept: a copy in every undo step would grow with each click.
+@lru_cache(4)
+def _all_rows(batches: tuple[Batch, ...]) -> Rows:
+    return np.concatenate([NO_ROWS, *(batch.rows for batch in batches if batch is not _NONE)])
+
+
+@lru_cache(2)
+def _all_reasons(batches: tuple[Batch, ...]) -> Reasons:
+    return np.concatenate([_NONE.reasons, *(batch.reasons for batch in batches if batch is not _NONE)])
 
 
 def _by_block(rows: Rows) -> list[tuple[int, Rows]]:

@@ -20,6 +20,7 @@ Locate = Callable[[Rows | slice], tuple[Floats, Floats]]
 _PIECE = 1 << 16
 """Points handled at once: few enough to stay in the processor's cache."""
 _CHUNK = 1 << 10
+_CHUNKS_SEARCHED = 32
 _SORTED_TOGETHER = 1 << 20
 _THREADS = min(os.cpu_count() or 1, 4)
 _pool = ThreadPoolExecutor(_THREADS, "cloud")
@@ -38,9 +39,15 @@ class _Index:
         left, right, bottom, top = self.boxes
         return (right >= view.left) & (left <= view.right) & (top >= view.bottom) & (bottom <= view.top)
 
+    def lies_within(self, view: View) -> bool:
+        left, right, bottom, top = self.boxes
+        return bool(
+            ((left > view.left) & (right < view.right) & (bottom > view.bottom) & (top < view.top)).all()
+        )
+
 
 class Cloud:
-    """Every answer is the same with and without the index, which only spares looking at far points."""
+    """The index only spares looking at far points: counts and selections are the same without it."""
 
     def __init__(self, locate: Locate, present: Mask) -> None:
         self.locate = locate
@@ -66,12 +73,13 @@ class Cloud:
     def counts(self, grid: Grid, progress: Progress) -> Integers:
         """The points in each cell of the view. What the ring holds is of no use."""
         spans = self._spans(_grown(grid))
+        all_inside = self._index is not None and self._index.lies_within(grid.view)
 
         def count_share(thread: int) -> Integers:
             counts = np.zeros(grid.size, np.int32)
             for done in range(thread, len(spans), _THREADS):
                 progress(done / len(spans))
-                np.add.at(counts, grid.cells(*spans[done]()[1:]), np.int32(1))
+                np.add.at(counts, grid.cells(*spans[done]()[1:], all_inside), np.int32(1))
             return counts
 
         first, *others = _pool.map(count_share, range(_THREADS)) if len(spans) > 1 else [count_share(0)]
@@ -89,22 +97,23 @@ class Cloud:
             found.append(inside + rows.start if isinstance(rows, slice) else rows[inside])
         return np.sort(np.concatenate(found))
 
+    @np.errstate(over="ignore", invalid="ignore")
     def rows_near(self, around: View) -> Rows:
-        """The rows inside a small view. Where vast numbers coincide, only those nearest its middle."""
+        """The rows inside a small view. In a crowd, only those nearest its middle."""
         if (index := self._index) is None:
             return self.rows_within(around)
-        chunks = np.flatnonzero(index.chunks_touching(around))
-        left, right, bottom, top = (edges[chunks] for edges in index.boxes)
         x, y = around.left + around.width / 2, around.bottom + around.height / 2
-        gaps = np.hypot(
-            (np.clip(x, left, right) - x) / around.width, (np.clip(y, bottom, top) - y) / around.height
-        )
-        nearest = chunks[np.argsort(gaps, kind="stable")[: _PIECE // _CHUNK]]
-        places = (nearest[:, None] * _CHUNK + np.arange(_CHUNK)).ravel()
+
+        def nearest(xs: Floats, ys: Floats, count: int) -> Integers:
+            gaps = np.square((xs - x) / around.width) + np.square((ys - y) / around.height)
+            found = np.flatnonzero(gaps <= 0.25)
+            return found if len(found) <= count else found[np.argpartition(gaps[found], count)[:count]]
+
+        left, right, bottom, top = index.boxes
+        chunks = nearest(np.clip(x, left, right), np.clip(y, bottom, top), _CHUNKS_SEARCHED)
+        places = (chunks[:, None] * _CHUNK + np.arange(_CHUNK)).ravel()
         places = places[places < len(index.rows)]
-        xs, ys = index.x[places], index.y[places]
-        inside = (xs >= around.left) & (xs <= around.right) & (ys >= around.bottom) & (ys <= around.top)
-        return np.sort(index.rows[places[inside]])
+        return np.sort(index.rows[places[nearest(index.x[places], index.y[places], _CHUNK)]])
 
     def build_index(self, progress: Progress) -> None:
         total = int(np.count_nonzero(self.present))

@@ -67,11 +67,11 @@ class Grid:
             self.view.height / (self.rows * self.cell_pixels),
         )
 
-    def cells(self, x: Floats, y: Floats) -> Integers:
+    def cells(self, x: Floats, y: Floats, all_inside: bool = False) -> Integers:
         """Each point's place in a flat array of `size` cells."""
-        cells = _steps(y, self.view.bottom, self.view.height, self.rows)
+        cells = _steps(y, self.view.bottom, self.view.height, self.rows, all_inside)
         cells *= self.columns + 2
-        cells += _steps(x, self.view.left, self.view.width, self.columns)
+        cells += _steps(x, self.view.left, self.view.width, self.columns, all_inside)
         return cells
 
     def centres(self, columns: Integers, rows: Integers) -> tuple[Floats, Floats]:
@@ -84,7 +84,7 @@ class Grid:
 
 
 @np.errstate(over="ignore")
-def _steps(values: Floats, start: float, span: float, count: int) -> Integers:
+def _steps(values: Floats, start: float, span: float, count: int, all_inside: bool) -> Integers:
     steps = values - (start - span / count)
     steps *= count / span
-    return steps.clip(0, count + 1, out=steps).astype(np.int32)
+    return (steps if all_inside else steps.clip(0, count + 1, out=steps)).astype(np.int32)

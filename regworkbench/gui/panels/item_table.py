@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from regworkbench import words
 from regworkbench.arrays import Integers
@@ -17,6 +17,7 @@ from regworkbench.gui.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ELIDE = Qt.TextElideMode.ElideRight
+_FLUSH_LEFT, _FLUSH_RIGHT = (side | _Align.AlignVCenter for side in (_Align.AlignLeft, _Align.AlignRight))
 _PAGE = 16
 _COLUMNS_MEASURED = 16
 _MOST_PIXELS = 2**31 - 2**20
@@ -85,17 +86,6 @@ class _Model(QAbstractTableModel):
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
 
 
-class _Cell(QStyledItemDelegate):
-    """Paints in one call, where Qt's own would call back into Python seven times for each cell."""
-
-    def __init__(self, table: "ItemTable") -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        self._table.paint_cell(painter, option.rect, index.row(), index.column())
-
-
 class _Header(QHeaderView):
     """Flat, and lined up with the cells."""
 
@@ -109,16 +99,15 @@ class _Header(QHeaderView):
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), palette.mid())
         is_sorted = self.isSortIndicatorShown() and self.sortIndicatorSection() == column
         arrow = ("▴ ", "▾ ")[self.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder] * is_sorted
-        _draw_cell(painter, rect, arrow + field.header, field, palette.placeholderText().color())
+        painter.setPen(palette.placeholderText().color())
+        _draw_cell(painter, rect, arrow + field.header, field)
 
 
-def _draw_cell(painter: QPainter, rect: QRect, text: str, field: Field, ink: QColor) -> None:
-    room, side = rect.adjusted(7, 0, -7, 0), _Align.AlignRight if field.is_figure else _Align.AlignLeft
-    line = words.shortened(text[:400], 400)
-    painter.setPen(ink)
-    painter.drawText(
-        room, side | _Align.AlignVCenter, painter.fontMetrics().elidedText(line, _ELIDE, room.width())
-    )
+def _draw_cell(painter: QPainter, rect: QRect, text: str, field: Field) -> None:
+    if text:
+        room = rect.adjusted(7, 0, -7, 0)
+        line = painter.fontMetrics().elidedText(" ".join(text[:400].split()), _ELIDE, room.width())
+        painter.drawText(room, _FLUSH_RIGHT if field.is_figure else _FLUSH_LEFT, line)
 
 
 class ItemTable(QTableView):
@@ -135,8 +124,6 @@ class ItemTable(QTableView):
         self.empty_text = empty
         self.is_marked: Callable[[int], bool] = lambda _: False
         self.is_faded: Callable[[int], bool] = lambda _: False
-        self._looks: dict[int, tuple[QColor | None, QColor]] = {}
-        self._focused: tuple[int, int] | None = None
         lines = self.verticalHeader()
         lines.hide()
         lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -144,7 +131,6 @@ class ItemTable(QTableView):
         self._model = _Model(self)
         self.setHorizontalHeader(_Header(self._model))
         self.setModel(self._model)
-        self.setItemDelegate(_Cell(self))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -225,33 +211,34 @@ class ItemTable(QTableView):
         if event.size().width() != event.oldSize().width():
             self._size_columns()
 
-    def paint_cell(self, painter: QPainter, rect: QRect, line: int, column: int) -> None:
-        if line not in self._looks:
-            item, palette = int(self.items[line]), self.palette()
-            tint = blend(palette.base().color(), palette.highlight().color(), 0.25)
-            ground = tint if self.is_marked(item) else palette.alternateBase().color() if line % 2 else None
-            self._looks[line] = (
-                ground,
-                (palette.placeholderText() if self.is_faded(item) else palette.text()).color(),
-            )
-        ground, ink = self._looks[line]
-        if ground is not None:
-            painter.fillRect(rect, ground)
-        if (line, column) == self._focused:
-            painter.setPen(self.palette().highlight().color())
-            painter.drawRect(rect.adjusted(0, 0, -1, -1))
-        _draw_cell(painter, rect, self.text(line, column), self._model.fields[column], ink)
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        current = self.currentIndex()
-        self._looks, self._focused = {}, (current.row(), current.column()) if self.hasFocus() else None
-        super().paintEvent(event)
-        if not len(self.items):
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(self.palette().placeholderText().color())
-                painter.drawText(
-                    self.viewport().rect(), _Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text
-                )
+        """In one go, where Qt's own would call back into Python seven times for each cell."""
+        area, palette, fields = self.viewport().rect(), self.palette(), self._model.fields
+        with QPainter(self.viewport()) as painter:
+            if not (len(self.items) and fields):
+                painter.setPen(palette.placeholderText().color())
+                painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text)
+                return
+            columns = range(self.columnAt(0), self.columnAt(area.right()) % len(fields) + 1)
+            spans = {each: (self.columnViewportPosition(each), self.columnWidth(each)) for each in columns}
+            for line in range(self.rowAt(0), self.rowAt(area.bottom()) % len(self.items) + 1):
+                self._paint_line(painter, line, spans)
+            if self.hasFocus():
+                painter.setPen(palette.highlight().color())
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
+
+    def _paint_line(self, painter: QPainter, line: int, spans: dict[int, tuple[int, int]]) -> None:
+        item, palette, model = int(self.items[line]), self.palette(), self._model
+        top, height = self.rowViewportPosition(line), self.verticalHeader().defaultSectionSize()
+        ground = (palette.alternateBase() if line % 2 else palette.base()).color()
+        if self.is_marked(item):
+            ground = blend(ground, palette.highlight().color(), 0.3)
+        painter.fillRect(0, top, self.viewport().width(), height, ground)
+        painter.setPen((palette.placeholderText() if self.is_faded(item) else palette.text()).color())
+        for column, (left, width) in spans.items():
+            _draw_cell(
+                painter, QRect(left, top, width, height), model.text(line, column), model.fields[column]
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         header, column = self.horizontalHeader(), self.currentIndex().column()
