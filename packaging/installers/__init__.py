@@ -1,0 +1,1 @@
+"""Build the downloads, and check them. docs/installing.md has the commands."""
