@@ -1,0 +1,101 @@
+name: Test and build
+
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Lint
+        if: runner.os == 'Linux'
+        run: python packaging/start.py lint
+      - name: Test
+        run: python packaging/start.py test
+
+  downloads:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The oldest Ubuntu, because a Linux build needs the C library that it was built on.
+        os: [ubuntu-22.04, windows-2025, macos-15, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    env:
+      # A step's condition cannot read secrets.
+      SIGN_WINDOWS: ${{ secrets.WINDOWS_CERTIFICATE != '' && github.event_name != 'pull_request' }}
+      SIGN_MACOS: ${{ secrets.MACOS_CERTIFICATE != '' && github.event_name != 'pull_request' }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: choco install nsis --yes --no-progress
+
+      - name: Unpack the Windows certificate
+        if: runner.os == 'Windows' && env.SIGN_WINDOWS == 'true'
+        env:
+          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+        run: |
+          base64 --decode --ignore-garbage <<< "$CERTIFICATE" > "$RUNNER_TEMP/certificate.pfx"
+          echo "WINDOWS_CERTIFICATE_FILE=$RUNNER_TEMP/certificate.pfx" >> "$GITHUB_ENV"
+
+      - name: Unpack the macOS certificate
+        if: runner.os == 'macOS' && env.SIGN_MACOS == 'true'
+        env:
+          CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE }}
+          PASSWORD: ${{ secrets.MACOS_CERTIFICATE_PASSWORD }}
+        run: |
+          keychain="$RUNNER_TEMP/signing.keychain-db"
+          key="$(uuidgen)"
+          base64 --decode <<< "$CERTIFICATE" > "$RUNNER_TEMP/certificate.p12"
+          security create-keychain -p "$key" "$keychain"
+          security set-keychain-settings -t 3600 "$keychain"
+          security unlock-keychain -p "$key" "$keychain"
+          security import "$RUNNER_TEMP/certificate.p12" -k "$keychain" -P "$PASSWORD" -T /usr/bin/codesign
+          security set-key-partition-list -S apple-tool:,apple: -k "$key" "$keychain" > /dev/null
+          security list-keychains -d user -s "$keychain"
+          echo "MACOS_SIGNING_IDENTITY=Developer ID Application" >> "$GITHUB_ENV"
+
+      - name: Build
+        run: python packaging/start.py installer
+        env:
+          WINDOWS_CERTIFICATE_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+          APPLE_ID: ${{ secrets.APPLE_ID }}
+          APPLE_TEAM_ID: ${{ secrets.APPLE_TEAM_ID }}
+          APPLE_APP_PASSWORD: ${{ secrets.APPLE_APP_PASSWORD }}
+
+      - name: Install and self-test
+        run: |
+          case "$RUNNER_OS" in
+            Linux) sudo .venv/bin/python packaging/check.py ;;
+            Windows) .venv/Scripts/python packaging/check.py ;;
+            macOS) .venv/bin/python packaging/check.py ;;
+          esac
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: regworkbench-${{ matrix.os }}
+          path: dist/
+          compression-level: 0
+          if-no-files-found: error
