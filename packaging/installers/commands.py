@@ -21,13 +21,15 @@ def output_of(*command: str | Path, **options: Any) -> str:
 
 def require(packages_by_program: dict[str, str]) -> None:
     """Install the Debian package of each program that is missing."""
-    missing = [package for program, package in packages_by_program.items() if not shutil.which(program)]
-    if not missing:
-        return
+    if missing := [package for program, package in packages_by_program.items() if not shutil.which(program)]:
+        apt_install(*missing)
+
+
+def apt_install(*packages: str) -> None:
     if not shutil.which("apt-get"):
-        raise SystemExit(f"Install these first: {', '.join(missing)}")
+        raise SystemExit(f"Install these first: {', '.join(packages)}")
     apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     if os.geteuid():
         apt.insert(0, "sudo")
     run(*apt, "update")
-    run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+    run(*apt, "install", "--yes", "--no-install-recommends", *packages)

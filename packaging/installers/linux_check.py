@@ -38,11 +38,14 @@ def _inside(root: Path, *command: str, display: bool = False) -> list[str]:
     ]
     start = _DISPLAY if display else ["env", "--unset=DISPLAY"]
     settings = ["LC_ALL=C.UTF-8", "HOME=/root", "PATH=/usr/sbin:/usr/bin:/sbin:/bin"]
-    return [*start, "chroot", str(root), "env", "--chdir=/tmp", *unset, *settings, *command]
+    # A /proc that only this command sees, so that nothing is left mounted.
+    enter = ["unshare", f"--mount-proc={root / 'proc'}", "chroot", str(root)]
+    return [*start, *enter, "env", "--chdir=/tmp", *unset, *settings, *command]
 
 
 def _apt(root: Path, *arguments: str) -> None:
-    output_of(*_inside(root, "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "--yes", *arguments))
+    quiet = ["-qq", "--yes", "--option=Dpkg::Use-Pty=0"]
+    output_of(*_inside(root, "DEBIAN_FRONTEND=noninteractive", "apt-get", *quiet, *arguments))
 
 
 def _make_minimal_system(root: Path) -> None:

@@ -36,7 +36,7 @@ def check_installer() -> None:
     ):
         try:
             _check_first_install(Path(folder))
-            _check_upgrade(Path(folder, NAME))
+            _check_upgrade(Path(folder, NAME).resolve())
             _check_long_path()
         finally:
             if registry.exists(_LISTING):
