@@ -41,7 +41,9 @@ class Alignment:
         """Like `split`, for a line that may be a header inside a comment."""
         cells = self.split(line)
         bare = self.split(_COMMENT_SIGN.sub(lambda sign: " " * len(sign[0]), line))
-        return bare if len(bare) == self.width and all(bare) else cells
+        if bare != cells and len(bare) == self.width and all(bare):
+            return [name.removesuffix(",") for name in bare]
+        return cells
 
     def _placed(self, cells: list[re.Match[str]]) -> list[str] | None:
         """Each cell in the column under which it stands, so that a gap shifts nothing."""

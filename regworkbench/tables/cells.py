@@ -10,9 +10,7 @@ from regworkbench.tables.date_spellings import is_date
 from regworkbench.tables.notation import notation_like
 from regworkbench.tables.origin import Kind
 
-MISSING = (
-    r"(?:|[-–—.?*_]+|n\.?/?a\.?|[+-]?nan|nat|null|none|nil|missing|<na>|\\n|n\.?/?d\.?|k\.a\.|н/д|[$€£] *-)"
-)
+MISSING = r"(?:|[-–—.?*_]+|n\.?/?a\.?|[+-]?nan|nat|null|none|nil|missing|<na>|\\n|n\.?/?d\.?|k\.a\.|н/д)"
 INFINITE = r"[+\-−]?(?:inf|infinity|∞|\d+(?:[.,]\d*)?e\+?\d{3,})"
 SPREADSHEET_ERROR = r"(?:#(?:[^\s!?]+[!?]|n/?[avbd]|н/д|#+)|err:\d+)"
 
@@ -41,6 +39,11 @@ def _other_type(text: str) -> Cell:
     if _NO_VALUE.fullmatch(text):
         return Cell.MISSING
     return Cell.DATE if is_date(text) else Cell.WORDS
+
+
+def is_name(text: str) -> bool:
+    """Whether this could head a column, unlike a reading such as <LOQ."""
+    return cell_type(text) is Cell.WORDS and text.lstrip()[0] not in "<>≤≥"
 
 
 def kind_of(texts: Iterable[str]) -> Kind | None:

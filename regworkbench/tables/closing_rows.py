@@ -1,29 +1,36 @@
 """What stands below the data: footnotes and totals."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 import numpy as np
 
-from regworkbench.arrays import Floats, Rows
+from regworkbench.arrays import Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.cells import VALUES, Cell, cell_type
 from regworkbench.tables.layout import Layout
-from regworkbench.tables.options import Ambiguous
-from regworkbench.tables.parallel import in_parallel
+from regworkbench.tables.subtotals import (
+    is_mean,
+    labelled_rows,
+    leading_sums_among,
+    says_only,
+    says_total,
+    sums_among,
+    unlabelled_subtotals,
+)
 from regworkbench.tables.table import Table
-from regworkbench.tables.vocabulary import MAYBE_TOTAL, STATISTIC, TOTAL, TOTAL_QUALIFIER, Meaning, words_of
+from regworkbench.tables.vocabulary import MAYBE_TOTAL, STATISTIC, STATISTIC_PART, SUBTOTAL, TOTAL
 
 TAIL_ROWS = 30
 _REMARK = re.compile(r"^\W|[:：]|(?:\S+\s+){3}")
-_ROUGHLY_TOTAL = f"{TOTAL.rough_pattern}|{MAYBE_TOTAL.rough_pattern}|i alt"
-_SUM_TOLERANCE = 0.002
-_COLUMNS_ADDED_UP = 20
+_SMALL_TABLE_CELLS = 200_000
+"""Up to this size every label is looked at. Larger tables are searched only if they end in a total."""
+_LABEL_COLUMNS = 10
+_ROWS_AFTER_TOTAL = 5
 
 
 def count_footnotes(tail: list[list[str]], numbers: Sequence[int], layout: Layout) -> int:
-    """How many of the last rows, which have these row numbers, are remarks or another table."""
+    """How many of the last rows, which have these row numbers, are remarks."""
     if not layout.valued:
         return 0
     start = len(tail)
@@ -33,8 +40,6 @@ def count_footnotes(tail: list[list[str]], numbers: Sequence[int], layout: Layou
         after_gap = numbers[at] > numbers[at - 1] + 1
         if at >= start and (after_gap or _is_remark(tail[at], layout)):
             return len(tail) - at
-        if after_gap and _is_other_header(tail[at], layout):
-            return len(tail) - at
     return 0
 
 
@@ -42,11 +47,6 @@ def _is_remark(row: list[str], layout: Layout) -> bool:
     filled = {column: text.strip() for column, text in enumerate(row) if text.strip()}
     first = min(filled)
     return (len(filled) == 1 and first in layout.valued) or bool(_REMARK.search(filled[first]))
-
-
-def _is_other_header(row: list[str], layout: Layout) -> bool:
-    names = {text.strip() for column, text in enumerate(row) if column in layout.valued} - {""}
-    return len(names) >= 2 and _has_words_only(row, layout) and not names <= set(layout.header)
 
 
 def _has_words_only(row: list[str], layout: Layout) -> bool:
@@ -64,54 +64,96 @@ def find_totals(table: Table, tail: list[list[str]]) -> Rows:
     gaps = np.flatnonzero(np.diff(table.row_numbers(list(rows))) > 1)
     ends = [table.row_count - 1, *(first + gaps[::-1]).tolist()]
     closing = next(filter(None, (_closing_at(table, rows, end) for end in ends)), {})
-    found = set(closing).union(*(_subtotals(table, name, min(closing)) for name in set(closing.values())))
+    end = min(closing, default=table.row_count)
+    found = set(closing)
+    for name in set(closing.values()):
+        if ((labelled := labelled_rows(table, name)) < end).any():
+            found.update(sums_among(table, labelled))
+    if table.row_count * len(table.names) <= _SMALL_TABLE_CELLS:
+        for name in table.names[:_LABEL_COLUMNS]:
+            if name == table.names[0] or table.kind(name) != "number":
+                found.update(_totals_anywhere(table, name, end))
+        found.update(unlabelled_subtotals(table, end, found) if closing else ())
     return np.array(sorted(found - set(table.malformed)), np.int64)
+
+
+def _totals_anywhere(table: Table, name: str, end: int) -> list[int]:
+    """With no closing total to go by, a labelled row must add up in two columns."""
+    labelled = labelled_rows(table, name)
+    sums = sums_among(table, labelled, least_columns=2)
+    leading = leading_sums_among(table, np.setdiff1d(labelled, sums), end)
+    # Among many rows of a category called Average, one may add up by chance.
+    if 2 * len(labelled) > table.row_count or 2 * len(sums + leading) < len(labelled):
+        return []
+    return [*sums, *leading, *_worked_out_below(table, name, sums)]
+
+
+def _worked_out_below(table: Table, name: str, sums: list[int]) -> range:
+    """The few rows, such as "Share of plan", that follow the only row labelled just Total."""
+    labels = table.texts(name, sums)
+    if not sums or labels.count(labels[-1]) > 1 or not says_only(TOTAL, labels[-1]):
+        return range(0)
+    rows = range(sums[-1] + 1, table.row_count)
+    if len(rows) > min(_ROWS_AFTER_TOTAL, sums[-1] / 3) or SUBTOTAL.found_in(labels[-1]):
+        return range(0)
+    return rows if all(cell_type(text) is Cell.WORDS for text in table.texts(name, rows)) else range(0)
 
 
 def _closing_at(table: Table, rows: dict[int, dict[str, str]], end: int) -> dict[int, str]:
     """The totals and statistics that run up to row `end`, each with the column of its label."""
-    closing: dict[int, str] = {}
-    has_total = False
+    totals: dict[int, str] = {}
+    statistics: dict[int, str] = {}
     for row in range(end, max(0, min(rows) - 1), -1):
         types = {name: cell_type(text) for name, text in rows[row].items()}
-        labels = {name: rows[row][name] for name, held in types.items() if held is Cell.WORDS}
+        labels = [name for name, held in types.items() if held is Cell.WORDS]
         if name := next(
             (name for name in labels if _is_total(table, row, name, rows[row], len(labels))), None
         ):
-            closing[row], has_total = name, True
-        elif name := next((name for name, text in labels.items() if _says_only(STATISTIC, text)), None):
-            closing[row] = name
+            totals[row] = name
+        elif len(labels) == 1 and _names_a_statistic(table, labels[0], rows[row][labels[0]]):
+            statistics[row] = labels[0]
         elif sum(held in VALUES for held in types.values()) >= 2:
             break
-    return closing if has_total else {}
+    if not totals:
+        return statistics if statistics and _stand_apart(table, sorted(statistics)) else {}
+    first = min(totals)
+    if min(statistics, default=first) < first and _adds_up(table, first, totals[first]):
+        # The total counts them, so Max is a person and Media a department.
+        statistics = {row: name for row, name in statistics.items() if row > first}
+    return totals | statistics
 
 
-def _label_words(text: str) -> list[str]:
-    """The capital in TotalEnergies starts no new word here. The Danish "i alt" is one word."""
-    found = words_of(re.sub(r"\bi alt\b", "ialt", text.lower()))
-    return [word for word in found if not TOTAL_QUALIFIER.means(word)]
+def _names_a_statistic(table: Table, name: str, label: str) -> bool:
+    return (
+        says_only(STATISTIC, label)
+        and _count_in_sample(table, name, label) < 2
+        and not says_only(STATISTIC_PART, label)
+    )
 
 
-def _says_only(meaning: Meaning, text: str) -> bool:
-    found = _label_words(text)
-    return bool(found) and all(map(meaning.is_exactly, found))
+def _stand_apart(table: Table, statistics: list[int]) -> bool:
+    """One "Max" may be a person. Several such rows are not, nor one after an empty row or an average."""
+    first = statistics[0]
+    steps = np.diff(table.row_numbers(range(max(0, first - 2), first + 1)))
+    return 1 < len(statistics) < first or bool(steps[-1] > steps[0]) or is_mean(table, first)
 
 
-def _says_total(text: str) -> bool:
-    """Such as "Total", "North total" and "All regions"."""
-    found = _label_words(text)
-    return any(TOTAL.means(word) or MAYBE_TOTAL.means(word) for word in found[:1] + found[-1:])
+def _count_in_sample(table: Table, name: str, label: str) -> int:
+    return sum(text.strip() == label.strip() for text in table.sample(name).text().to_pylist())
+
+
+def _adds_up(table: Table, row: int, name: str) -> bool:
+    return row in sums_among(table, labelled_rows(table, name))
 
 
 def _is_total(table: Table, row: int, name: str, cells: dict[str, str], label_count: int) -> bool:
     label = cells[name].strip()
-    if not _says_total(label):
+    if not says_total(label):
         return False
-    sample = table.sample(name).text().to_pylist()
-    alike = sum(text.strip() == label for text in sample)
-    if alike > 1 and 2 * alike > len(sample):
+    alike = _count_in_sample(table, name, label)
+    if alike > 1 and 2 * alike > len(table.sample(name).values):
         return False
-    is_plain = _says_only(TOTAL, label) or (_says_only(MAYBE_TOTAL, label) and label_count == 1 >= alike)
+    is_plain = says_only(TOTAL, label) or (says_only(MAYBE_TOTAL, label) and label_count == 1 >= alike)
     if (is_plain and alike < 3) or table.kind(name) != "text":
         return True
     # "Total Wine" may be a customer, and a frequent "Total" a category.
@@ -123,53 +165,3 @@ def _lacks_details(table: Table, cells: dict[str, str]) -> bool:
     blank = (name for name, text in cells.items() if not text.strip() and table.kind(name) != "number")
     samples = (table.sample(name).text() for name in blank)
     return any(arrow.is_blank(sample).sum() <= 1 for sample in samples)
-
-
-def _labelled(table: Table, name: str) -> Rows:
-    """Every row whose cell in this column says total."""
-
-    def among(part: tuple[slice, arrow.Array]) -> Rows:
-        rows, cells = part
-        possible = np.flatnonzero(arrow.matches(cells, _ROUGHLY_TOTAL))
-        codes, labels = arrow.encoded(cells.take(arrow.from_numpy(possible)))
-        return np.asarray(
-            rows.start + possible[np.array(list(map(_says_total, labels.to_pylist())), bool)[codes]]
-        )
-
-    return table.cached(
-        ("total labels", name),
-        lambda: np.concatenate(list(in_parallel(among, arrow.pieces(table.cells(name))))),
-    )
-
-
-def _adds_up(table: Table, row: int, name: str) -> bool:
-    return row in _sums_among(table, _labelled(table, name))
-
-
-def _subtotals(table: Table, name: str, end: int) -> list[int]:
-    labelled = _labelled(table, name)
-    return _sums_among(table, labelled) if (labelled < end).any() else []
-
-
-def _sums_among(table: Table, labelled: Rows) -> list[int]:
-    """The labelled rows that, in at least half of their number cells, hold a sum of the rows above."""
-    filled, sums = np.zeros((2, len(labelled)), int)
-    for name in [name for name in table.names if table.kind(name) == "number"][:_COLUMNS_ADDED_UP]:
-        with suppress(Ambiguous), np.errstate(all="ignore"):
-            values = table.numbers(name)
-            filled += ~np.isnan(values[labelled])
-            sums += list(_are_sums(values, labelled))
-    rows: list[int] = labelled[(sums > 0) & (2 * sums >= filled)].tolist()
-    return rows
-
-
-def _are_sums(values: Floats, labelled: Rows) -> Iterator[bool]:
-    """Whether each labelled row adds up the rows since the last that did, or all data rows above."""
-    in_totals = at_last_total = 0.0
-    for value, running in zip(
-        values[labelled].tolist(), np.nancumsum(values)[labelled].tolist(), strict=True
-    ):
-        sums = (running - value - at_last_total, running - value - in_totals)
-        yield (is_sum := any(abs(each - value) < _SUM_TOLERANCE * abs(value) for each in sums))
-        if is_sum:
-            in_totals, at_last_total = in_totals + value, running

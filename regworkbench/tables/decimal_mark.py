@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -9,11 +10,11 @@ import numpy as np
 
 from regworkbench.arrays import Floats, Mask
 from regworkbench.progress import Progress
-from regworkbench.tables.notation import Form
+from regworkbench.tables.notation import CURRENCY, Form
 from regworkbench.tables.number_scan import Scan, scan
 from regworkbench.tables.options import ALIGNED, Ambiguous, Reading
 from regworkbench.tables.units import unit_in_cells
-from regworkbench.tables.vocabulary import CALENDAR, DATE, IDENTIFIER, names_a_role
+from regworkbench.tables.vocabulary import CALENDAR, CODE, DATE, IDENTIFIER, names_a_role
 
 if TYPE_CHECKING:
     from regworkbench.tables.table import Table
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 # Such files are written by programs, or in places where the point marks decimals.
 _POINT_DELIMITERS = (",", ALIGNED)
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹", "Rs", "Rs.", "円", "元", "₩", "원")
-_LABELS = (CALENDAR, DATE, IDENTIFIER)
+_SWISS_CURRENCIES = ("CHF", "Fr", "Fr.")
+_LABELS = (CALENDAR, CODE, DATE, IDENTIFIER)
+_DOTTED_LABEL = re.compile(r"\d+\.|\d\d?\.(?:19|20)\d\d|(?:10|172|192)(?:\.\d+){3}")
+"""A rank such as 3., a month or a network address."""
 _OUTVOTES = 4
 """One mark settles a column that shows both when it is this many times as common."""
 
@@ -65,10 +69,16 @@ def _sampled_mark(table: Table, name: str) -> str | None:
 
 def _witnesses(table: Table, name: str) -> list[str]:
     """The other number columns, without those where a point is no decimal mark, as in the month 03.2024."""
-    others = table.neighbours(name, "number")
-    return [
-        other for other in others if names_a_role(other) or not any(each.found_in(other) for each in _LABELS)
-    ]
+    return [other for other in table.neighbours(name, "number") if not _holds_labels(table, other)]
+
+
+def _holds_labels(table: Table, name: str) -> bool:
+    if names_a_role(name):
+        return False
+    texts = [text.strip() for text in table.sample(name).text().slice(0, 8).to_pylist() if text.strip()]
+    return any(each.found_in(name) for each in _LABELS) or (
+        bool(texts) and all(map(_DOTTED_LABEL.fullmatch, texts))
+    )
 
 
 def _likely_mark(table: Table, name: str) -> str | None:
@@ -117,15 +127,17 @@ def _doubtful(found: Scan) -> Mask:
 
 
 def _by_custom(table: Table, name: str, found: Scan) -> str | None:
-    """The mark under which $1,234, or 1,234 among values such as 870 and 955, is a whole number."""
+    """The mark under which $1,234, 1.234 €, or 1,234 among values such as 870 and 955, is whole."""
     points, commas = found.count(Form.POINT_OR_THOUSANDS), found.count(Form.COMMA_OR_THOUSANDS)
     if bool(points) == bool(commas):
         return None
-    delimiter = table.sample(name).dialect.delimiter
+    delimiter, unit = table.sample(name).dialect.delimiter, table.unit(name)
     if points:
-        return "," if delimiter not in _POINT_DELIMITERS and _is_among_hundreds(found) else None
-    is_money = table.unit(name) in _POINT_CURRENCIES and delimiter != ";"
-    return "." if is_money or _is_among_hundreds(found) else None
+        # Semicolons alone prove nothing here: programs and the Swiss write them beside decimal points.
+        is_money = delimiter == ";" and unit not in _POINT_CURRENCIES + _SWISS_CURRENCIES
+        is_whole = (is_money and re.fullmatch(CURRENCY, unit)) or _is_among_hundreds(found)
+        return "," if delimiter not in _POINT_DELIMITERS and is_whole else None
+    return "." if _is_among_hundreds(found) or (unit in _POINT_CURRENCIES and delimiter != ";") else None
 
 
 def _is_among_hundreds(found: Scan) -> bool:

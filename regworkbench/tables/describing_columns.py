@@ -36,6 +36,8 @@ def is_index(table: Table, name: str) -> bool:
     values = values[~np.isnan(values)]
     if (values != np.rint(values)).any():
         return False
+    if _says_only(says.COUNTER, name) and len(table.names) > 2 and _counts_up(values, table.row_count):
+        return True
     if says.names_a_role(name):
         # "forecast_year" and "prediction_id" are labels, but "predicted number" is a prediction.
         are_years = bool(((values > 1900) & (values < 2200)).all())
@@ -90,19 +92,17 @@ def group_column(table: Table, names: list[str]) -> str | None:
     )
 
 
+def model_columns(table: Table, names: list[str]) -> list[str]:
+    """Those that, by their header and their few values, may name models."""
+    named = [name for name in names if table.kind(name) == "text" and says.MODEL.found_in(name)]
+    return [name for name in named[:3] if _has_few_values(table, name)]
+
+
 def model_column(table: Table, names: list[str], actual: str | None) -> str | None:
     """A column headed "model" may list cars. In a long table, the same actuals recur under each model."""
-    named = [name for name in names if table.kind(name) == "text" and says.MODEL.found_in(name)]
     if actual is None:
         return None
-    return next(
-        (
-            name
-            for name in named[:3]
-            if _has_few_values(table, name) and _repeats_actuals(table, name, actual)
-        ),
-        None,
-    )
+    return next((name for name in model_columns(table, names) if _repeats_actuals(table, name, actual)), None)
 
 
 def _repeats_actuals(table: Table, name: str, actual: str) -> bool:

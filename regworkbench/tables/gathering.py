@@ -17,6 +17,7 @@ from regworkbench.tables.column import Column, Dialect
 from regworkbench.tables.grid import Block, Grid
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.numbering import Numbering, sample_rows
+from regworkbench.tables.second_table import SecondTable
 
 _BLOCKS_A_MEMORY_CHECK = 8
 
@@ -34,6 +35,10 @@ class Gathered:
         self._last_blocks: list[Block] = []
         self._tail: list[list[str]] = []
         self._rows_seen = self._bytes_kept = 0
+        self._second_table = SecondTable(layout)
+        self._left_out: list[str] = []
+        """The first row below the table, once another table was met."""
+        self._left_out_count = 0
         self.row_count = 0
         self.malformed: dict[int, str] = {}
         self.unused = {position for position, name in enumerate(layout.header) if not name}
@@ -69,15 +74,27 @@ class Gathered:
         for place, text in block.malformed.items():
             if place >= above:
                 self.malformed[self.row_count + place - above - int(blank.searchsorted(place))] = text
+        self._second_table.note_gaps(self.row_count + blank - above - np.arange(len(blank)))
         cells = block.cells.slice(above)
         if len(blank):
             cells = cells.take(arrow.from_numpy(np.delete(np.arange(count - above), blank - above)))
-        self.unused = {at for at in self.unused if arrow.is_blank(cells.column(at)).all()}
-        if len(cells):
-            self._keep(Block(cells))
+        self._keep(Block(cells))
+
+    def _before_second_table(self, block: Block) -> Block:
+        """The rows from another table's header on are only counted."""
+        end = 0 if self._left_out else self._second_table.header_in(block, self.row_count)
+        if end is None:
+            return block
+        self._left_out = self._left_out or arrow.rows_of(block.rows(np.array([end])))[0]
+        self._left_out_count += len(block.cells) - end
+        return Block(block.rows(np.arange(end)) if end else block.cells.slice(0, 0))
 
     def _keep(self, block: Block) -> None:
+        block = self._before_second_table(block)
         cells = block.cells
+        if not len(cells):
+            return
+        self.unused = {at for at in self.unused if arrow.is_blank(cells.column(at)).all()}
         start, self.row_count = self.row_count, self.row_count + len(cells)
         self._last_blocks = [block] if len(cells) >= TAIL_ROWS else [*self._last_blocks[-TAIL_ROWS:], block]
         if self._kept is not None:
@@ -94,20 +111,26 @@ class Gathered:
         return [row for end in ends for row in arrow.rows_of(end)][-TAIL_ROWS:]
 
     def _drop_footnotes(self) -> None:
-        tail = self._tail = self._last_rows()
-        numbers = self.numbering().numbers(np.arange(self.row_count - len(tail), self.row_count)).tolist()
-        if count := count_footnotes(tail, numbers, self._layout):
-            text = words.shortened(" ".join(tail[-count]), 60)
+        tail = self._last_rows()
+        # One more number, for the header of any second table.
+        rows = np.arange(self.row_count - len(tail), self.row_count + 1)
+        numbers = self._numbering(self.row_count + 1).numbers(rows).tolist()
+        end = len(tail) - count_footnotes(tail, numbers, self._layout)
+        self._tail = tail[:end]
+        if count := len(tail) - end + self._left_out_count:
+            text = words.shortened(" ".join([*tail, self._left_out][end]), 60)
             self.notes += (
                 f"Left out: {words.counted(count, 'row')} below the table, "
-                f"from row {numbers[-count]} on (“{text}”).",
+                f"from row {numbers[end]} on (“{text}”).",
             )
-            self.row_count -= count
-            self._tail = tail[:-count]
+            self.row_count -= len(tail) - end
             self.malformed = {row: text for row, text in self.malformed.items() if row < self.row_count}
 
     def numbering(self) -> Numbering:
-        return Numbering.skipping(self._layout.first_row, self.row_count, np.concatenate(self._blank_numbers))
+        return self._numbering(self.row_count)
+
+    def _numbering(self, count: int) -> Numbering:
+        return Numbering.skipping(self._layout.first_row, count, np.concatenate(self._blank_numbers))
 
     def tail(self) -> list[list[str]]:
         return [[cell for at, cell in enumerate(row) if at not in self.unused] for row in self._tail]

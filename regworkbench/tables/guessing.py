@@ -4,6 +4,7 @@ A header can say what a column is; values can only say that two columns agree. S
 among the columns that headers leave open, and where neither is clear nothing is guessed.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,7 +20,7 @@ from regworkbench.tables.describing_columns import (
     is_index,
     model_column,
 )
-from regworkbench.tables.origin import Widened
+from regworkbench.tables.origin import Joined, Widened
 from regworkbench.tables.table import Table
 from regworkbench.tables.vocabulary import words_of
 
@@ -27,6 +28,7 @@ _CLOSE = 0.5
 """The R² from which a column looks like a prediction by its values alone."""
 _SAME_SCALE = -25
 """The R² below which a column seems to measure something else."""
+_OUTER_QUANTILE = re.compile(r"(?<![a-z])[pq](?:05|10|25|75|90|95)$", re.IGNORECASE)
 _ROLES = (says.ACTUAL, says.PREDICTED, says.MAYBE_PREDICTED, says.FILLER)
 
 
@@ -53,6 +55,9 @@ def _guess(table: Table) -> Guess:
     actual: str | None
     if isinstance(table.recipe, Widened):
         actual, predicted = table.recipe.actual, list(table.recipe.models)
+    elif isinstance(table.recipe, Joined) and table.recipe.models:
+        predicted = list(table.recipe.models)
+        actual = _Roles(table, measures).actual_for(predicted)
     else:
         actual, predicted = _Roles(table, measures).choose()
     others = [name for name in table.names if name != actual and name not in predicted]
@@ -79,8 +84,17 @@ class _Roles:
             name for name in rest if says.MAYBE_PREDICTED.found_in(name) or says.MODEL_NAME.found_in(name)
         ]
         rest = [name for name in rest if name not in likely]
+        if clear and not actuals and not rest:
+            # Beside a prediction, with nothing else to go by, "expected" is the right answer.
+            rest = [name for name in likely if words_of(name) == ("expected",)]
+            likely = [name for name in likely if name not in rest]
         actual = self._actual(actuals, rest, clear or likely)
         return actual, self._predictions(actual, clear, likely, rest, actuals) if actual else []
+
+    def actual_for(self, predictions: list[str]) -> str | None:
+        others = [name for name in self._names if name not in predictions]
+        named = [name for name in others if says.ACTUAL.found_in(name)]
+        return self._actual(named, [name for name in others if name not in named], predictions)
 
     def _actual(self, named: list[str], rest: list[str], predictions: list[str]) -> str | None:
         if len(named) == 1:
@@ -88,7 +102,7 @@ class _Roles:
         hinted = [name for name in rest if says.MAYBE_ACTUAL.found_in(name)]
         if not predictions:
             return hinted[0] if len(hinted) == 1 and not named else None
-        pool = named or rest
+        pool = named or [name for name in rest if not says.PLANNED.found_in(name)] or rest
         for chosen in (
             pool,
             [name for name in pool if any(_subject(name) == _subject(other) for other in predictions)],
@@ -96,7 +110,7 @@ class _Roles:
         ):
             # A lone unnamed column may be a feature, in a file that holds no actuals.
             if len(chosen) == 1 and (
-                chosen is not rest or hinted or self._best_fit(chosen[0], predictions) > -1
+                named or chosen is not pool or hinted or self._best_fit(chosen[0], predictions) > -1
             ):
                 return chosen[0]
         if named and all(any(_subject(name) == _subject(other) for other in predictions) for name in named):
@@ -171,6 +185,8 @@ def _leads_with_actual(name: str) -> bool:
 def _is_derived(name: str, names: list[str]) -> bool:
     """Whether this is an error, a bound or the like, and not the very thing that is predicted."""
     marks = {word for word in words_of(name) if says.DERIVED.means(word) or says.MAYBE_DERIVED.means(word)}
+    if _OUTER_QUANTILE.search(name) or (says.LAGGED.found_in(name) and not says.PREDICTED.found_in(name)):
+        return len(names) > 2
     if says.ACTUAL.found_in(name) and says.PREDICTED.found_in(name) and len(words_of(name)) <= 3:
         return not any(map(str.isalpha, _subject(name) - {"vs", "minus"})) and len(words_of(name)) > 1
     # What the only actual column has in its name, such as the "min" of minutes, marks nothing.

@@ -16,6 +16,7 @@ from regworkbench.tables.names import unique_names
 from regworkbench.tables.origin import Joined
 from regworkbench.tables.problems import MALFORMED
 from regworkbench.tables.table import Table
+from regworkbench.tables.widening import widen_predictions
 
 _BLANK, _UNMATCHED, _REPEATED, _MALFORMED = 1, 2, 3, 4
 
@@ -28,9 +29,11 @@ def join(
 
     A key pairs rows only if each file has it once. The prediction rows left over follow at the end,
     numbered on from the last row of actuals, so that every row of both files is accounted for.
+    A long table of predictions first becomes one column per model.
     """
     actual_key, prediction_key = actuals.column(actual_key), predictions.column(prediction_key)
     progress(0)
+    predictions, models = widen_predictions(predictions, prediction_key)
     (ours, theirs), count = key_codes((actuals, actual_key), (predictions, prediction_key))
     progress(0.4)
     our_counts, their_counts = occurrences(ours, count), occurrences(theirs, count)
@@ -57,6 +60,10 @@ def join(
             label = f"{name} ({predictions.source.name})" if name in left else name
             right[label] = replace(column, dialect=replace(column.dialect, file=len(actuals.names)))
 
+    names = unique_names([*left, *right])
+    renamed = dict(
+        zip((name for name in predictions.names if name != prediction_key), names[len(left) :], strict=True)
+    )
     notes = (
         f"Joined with {predictions.source.name} on “{actual_key}”: "
         f"{words.counted(int((faults == 0).sum()), 'row')} matched.",
@@ -65,10 +72,12 @@ def join(
     )
     return replace(
         actuals,
-        columns=dict(zip(unique_names([*left, *right]), [*left.values(), *right.values()], strict=True)),
+        columns=dict(zip(names, [*left.values(), *right.values()], strict=True)),
         numbering=replace(actuals.numbering, count=len(partners)),
         notes=(*actuals.notes, *predictions.notes, *notes, *_numbering_note(actuals, predictions, left_over)),
-        recipe=Joined(actual_key, prediction_key, predictions.source),
+        recipe=Joined(
+            actual_key, prediction_key, predictions.source, tuple(renamed[name] for name in models)
+        ),
         samples=None,
     )
 

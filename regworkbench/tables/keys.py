@@ -9,7 +9,7 @@ from regworkbench.arrays import Integers, Mask, Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import EXACT_WHOLE_NUMBERS
-from regworkbench.tables.describing_columns import is_index
+from regworkbench.tables.describing_columns import is_index, model_columns
 from regworkbench.tables.options import Ambiguous
 from regworkbench.tables.origin import Kind
 from regworkbench.tables.table import Table
@@ -86,10 +86,13 @@ def guess_keys(actuals: Table, predictions: Table) -> tuple[str, str] | None:
         for right in possible_keys(predictions)[:_COLUMNS_TRIED]
         if _may_pair(actuals, left, predictions, right)
     ]
-    fewest = min(actuals.row_count, predictions.row_count)
+    # A long table has each key once for every model.
+    named = model_columns(predictions, list(predictions.names))
+    models = max((len(predictions.categories(name)[1]) for name in named), default=1)
+    fewest = min(actuals.row_count, predictions.row_count / models)
     ranked = []
     for left, right in pairs:
-        matched = _matched(actuals, left, predictions, right)
+        matched = _matched(actuals, left, predictions, right, models)
         if 2 * matched >= fewest:
             # Two files' own row counts match perfectly and mean nothing, so they come last.
             ranked.append(
@@ -104,9 +107,10 @@ def _may_pair(actuals: Table, left: str, predictions: Table, right: str) -> bool
     return words_of(left) == words_of(right) or actuals.kind(left) == predictions.kind(right)
 
 
-def _matched(actuals: Table, left: str, predictions: Table, right: str) -> int:
+def _matched(actuals: Table, left: str, predictions: Table, right: str, models: int) -> int:
     try:
         (ours, theirs), count = key_codes((actuals, left), (predictions, right))
     except Ambiguous:
         return 0
-    return int(((occurrences(ours, count) == 1) & (occurrences(theirs, count) == 1)).sum())
+    repeats = occurrences(theirs, count)
+    return int(((occurrences(ours, count) == 1) & (repeats > 0) & (repeats <= models)).sum())

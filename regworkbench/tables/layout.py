@@ -12,13 +12,12 @@ from statistics import median_high, median_low
 from regworkbench import words
 from regworkbench.errors import UserError
 from regworkbench.tables import limits
-from regworkbench.tables.cells import VALUES, Cell, cell_type
+from regworkbench.tables.cells import VALUES, Cell
+from regworkbench.tables.sections import LONGEST_SUMMARY, Row, main_table, typed_row
 from regworkbench.tables.units import unit_in_row
 from regworkbench.tables.vocabulary import names_a_role
 
 _COMMENT_SIGN = re.compile(r"^(?:#+|//|%(?= ))\s*(?!of )(?=\S)")
-_LONGEST_SUMMARY = 20
-"""The most rows of figures that may stand above the table proper."""
 
 
 class Overflow(Enum):
@@ -52,25 +51,10 @@ class Layout:
         return len(self.header)
 
 
-@dataclass(frozen=True)
-class _Row:
-    number: int
-    texts: list[str]
-    types: dict[int, Cell]
-    """Of the filled cells, by column."""
-
-    def among(self, columns: Iterable[int], *types: Cell) -> int:
-        return sum(self.types.get(column) in types for column in columns)
-
-    @property
-    def extent(self) -> int:
-        return max(self.types) + 1
-
-
 class _Body:
     """What the data rows have in common."""
 
-    def __init__(self, rows: list[_Row]) -> None:
+    def __init__(self, rows: list[Row]) -> None:
         with_values = [row for row in rows if row.among(row.types, *VALUES)]
         counts = [row.among(row.types, *VALUES) for row in with_values] or [0]
         most = median_low(counts[len(counts) // 3 :])
@@ -90,15 +74,15 @@ class _Body:
         counts = Counter(column for row in self.rows for column, held in row.types.items() if held in types)
         return frozenset(column for column, count in counts.items() if count >= least)
 
-    def is_data(self, row: _Row) -> bool:
+    def is_data(self, row: Row) -> bool:
         return 2 * row.among(self.valued, *VALUES) > len(self.valued & self.filled)
 
-    def is_header(self, row: _Row) -> bool:
+    def is_header(self, row: Row) -> bool:
         """Words, and no values, stand above the columns of values."""
         named = row.among(self.valued, Cell.WORDS)
         return not row.among(self.valued, *VALUES) and 2 * named >= len(self.valued & self.filled)
 
-    def has_numbers_for_names(self, row: _Row) -> bool:
+    def has_numbers_for_names(self, row: Row) -> bool:
         """Such as "actual, 2023, 2024", or the 0, 1, 2 of unnamed columns."""
         others = [other for other in self.rows if other is not row]
         worded = [column for column in self.valued if row.types.get(column) is Cell.WORDS]
@@ -110,7 +94,7 @@ class _Body:
         )
         return counted and is_alone and bool(others)
 
-    def merit(self, row: _Row) -> tuple[int, int]:
+    def merit(self, row: Row) -> tuple[int, int]:
         """A header names each column differently, unlike a row of units or of group names."""
         extent = max(self.filled, default=0) + 1
         names = {row.texts[column].strip() for column in row.types if column < extent}
@@ -118,9 +102,10 @@ class _Body:
 
 
 def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflow) -> Layout:
-    rows = [row for number, texts in enumerate(head, 1) if (row := _typed(number, texts)).types]
-    if not rows:
+    filled = [row for number, texts in enumerate(head, 1) if (row := typed_row(number, texts)).types]
+    if not filled:
         raise UserError("The file is empty.")
+    rows = _with_comment_split(main_table(filled, header_row))
     if header_row is None:
         header = _find_header(rows)
     else:
@@ -133,9 +118,9 @@ def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflo
         below = below[
             next((at for at, row in enumerate(below) if row.among(body.valued, *VALUES, Cell.MISSING)), 0) :
         ]
-    names = _header_cells(header, body, overflow, max(len(row.texts) for row in rows))
+    names = _header_cells(header, body, overflow, max(len(row.texts) for row in filled))
     limits.check_shape(0, len(names))
-    units = _units(below[0], body, len(names)) if header and below else None
+    units = _units(below[0], body, names) if header and below else None
     return Layout(
         header_row=header.number if header else 0,
         first_row=below[0].number + 1 if units else header.number + 1 if header else below[0].number,
@@ -144,13 +129,21 @@ def find_layout(head: list[list[str]], header_row: int | None, overflow: Overflo
         valued=body.valued,
         sparse=frozenset(range(len(names))) - body.columns_with(len(body.rows) / 10, *Cell),
         fields=max(len(names), Counter(len(row.texts) for row in body.rows).most_common(1)[0][0]),
-        notes=_left_out_above(rows, header, body),
+        notes=_left_out_above(filled, header, body),
     )
 
 
-def _typed(number: int, texts: list[str]) -> _Row:
-    types = ((column, cell_type(text)) for column, text in enumerate(texts) if text)
-    return _Row(number, texts, {column: held for column, held in types if held is not Cell.BLANK})
+def _with_comment_split(rows: list[Row]) -> list[Row]:
+    """A header typed into a comment, as for numpy.savetxt, may not use the delimiter of the rows."""
+    at = next((at for at, row in enumerate(rows) if not row.texts[0].startswith("#")), 0)
+    if not at or rows[at].among(rows[at].types, Cell.NUMBER) < 2:
+        return rows
+    comment, width = rows[at - 1], len(rows[at].texts)
+    text = "\t".join(comment.texts).lstrip("#").strip()
+    for separator in (r"\s*[,;]\s*", r"\t", r"\s+"):
+        if len(names := re.split(separator, text)) == width and any(map(names_a_role, names)):
+            return [*rows[: at - 1], typed_row(comment.number, names), *rows[at:]]
+    return rows
 
 
 def common_most(values: Iterable[int]) -> int:
@@ -159,23 +152,29 @@ def common_most(values: Iterable[int]) -> int:
     return max((value for value, count in counts.items() if 2 * count > max(counts.values())), default=0)
 
 
-def _counting(texts: list[str]) -> bool:
-    """Whether these are 0, 1, 2 and so on, or years in turn."""
+def _rise_by_one(texts: list[str]) -> bool:
     if len(texts) < 2 or not all(re.fullmatch(r"\d{1,4}", text.strip()) for text in texts):
         return False
-    numbers = [int(text) for text in texts]
-    starts_well = numbers[0] == 0 or 1900 < numbers[0] < 2100
-    return starts_well and all(right == left + 1 for left, right in pairwise(numbers))
+    return all(int(right) == int(left) + 1 for left, right in pairwise(texts))
 
 
-def _find_header(rows: list[_Row]) -> _Row | None:
+def _is_year(text: str) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", text.strip()))
+
+
+def _counting(texts: list[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on, or years in turn."""
+    return _rise_by_one(texts) and (int(texts[0]) == 0 or _is_year(texts[0]))
+
+
+def _find_header(rows: list[Row]) -> Row | None:
     body = _Body(rows)
     if not body.valued:
         return max(rows[:10], key=lambda row: len(row.types))
     start = next((at for at, row in enumerate(rows) if body.is_data(row)), len(rows))
     above = [row for row in rows[:start] if body.is_header(row)]
     # Figures may stand above the table too: export details, or a small summary.
-    further = pairwise(rows[start : min(start + _LONGEST_SUMMARY, len(rows) - 1)])
+    further = pairwise(rows[start : min(start + LONGEST_SUMMARY, len(rows) - 1)])
     later = [
         row
         for before, row in further
@@ -190,17 +189,17 @@ def _find_header(rows: list[_Row]) -> _Row | None:
     )
 
 
-def _has_label(row: _Row, body: _Body) -> bool:
+def _has_label(row: Row, body: _Body) -> bool:
     """A headerless file's first row may be 0, 1 by chance; a header has a corner that is blank or a word."""
     return row.types.get(min(body.filled, default=0)) not in VALUES or len(row.types) > 2
 
 
-def _header_cells(header: _Row | None, body: _Body, overflow: Overflow, widest: int) -> tuple[str, ...]:
+def _header_cells(header: Row | None, body: _Body, overflow: Overflow, widest: int) -> tuple[str, ...]:
     usual = common_most(row.extent for row in body.rows)
     names = [_name(text) for text in header.texts] if header else []
     if names:
         names[0] = _COMMENT_SIGN.sub("", names[0])
-    if overflow is Overflow.ROW_NAMES and header and _has_row_names(body, len(names)):
+    if header and _has_row_names(body, names, overflow):
         names.insert(0, "")
     named = max((at + 1 for at, name in enumerate(names) if name), default=0)
     width = (
@@ -209,24 +208,54 @@ def _header_cells(header: _Row | None, body: _Body, overflow: Overflow, widest: 
     return tuple((names + [""] * width)[:width])
 
 
-def _has_row_names(body: _Body, header_width: int) -> bool:
-    is_wider = common_most(row.extent for row in body.rows) == header_width + 1
-    return is_wider and len({row.texts[0] for row in body.rows}) == len(body.rows)
+def _has_row_names(body: _Body, names: list[str], overflow: Overflow) -> bool:
+    firsts = [row.texts[0] for row in body.rows]
+    if common_most(row.extent for row in body.rows) != len(names) + 1 or len(set(firsts)) < len(firsts):
+        return False
+    # Labels and row counts cannot be the actuals or predictions that the first name promises.
+    are_labels = 0 not in body.valued or (len(firsts) > 3 and _rise_by_one(firsts))
+    return overflow is Overflow.ROW_NAMES or (names_a_role(names[0]) and are_labels)
 
 
 def _name(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "").split())
 
 
-def _units(row: _Row, body: _Body, width: int) -> tuple[str, ...] | None:
-    """The cells of a row of units, or of a rule, under the header."""
+def _units(row: Row, body: _Body, names: tuple[str, ...]) -> tuple[str, ...] | None:
+    """The cells of a row of units under the header. They are empty for a rule, column numbers or years."""
+    width = len(names)
+    if _numbers_the_columns(row, body) or _dates_the_columns(row, body, names):
+        return ("",) * width
     units = [unit_in_row(text) for text in (row.texts + [""] * width)[:width]]
     is_rule = all(unit == "" for unit in units)
     has_units = any(units[at] for at in body.valued if at < width) and not row.among(row.types, *VALUES)
     return tuple(unit or "" for unit in units) if is_rule or has_units else None
 
 
-def _left_out_above(rows: list[_Row], header: _Row | None, body: _Body) -> tuple[str, ...]:
+def _numbers_the_columns(row: Row, body: _Body) -> bool:
+    """Official tables have 1, 2, 3 under their names, also above columns of text."""
+    numbers = [row.texts[column].strip("() ") for column in row.types]
+    return (
+        len(numbers) > 2 and numbers[0] == "1" and _rise_by_one(numbers) and min(row.types) not in body.valued
+    )
+
+
+def _dates_the_columns(row: Row, body: _Body, names: tuple[str, ...]) -> bool:
+    """Such as "2024" under both "Actual" and "Forecast". One corner of a two-row header is blank."""
+    corner = min(body.filled, default=0)
+    if corner in body.valued or (corner in row.types and any(names[corner : corner + 1])):
+        return False
+    years = [row.texts[column] for column in row.types if column in body.valued]
+    others = (other.texts[at] for other in body.rows if other is not row for at in other.types)
+    return (
+        len(years) > 1
+        and all(map(_is_year, years))
+        and len(set(years)) < len(years)
+        and not any(map(_is_year, others))
+    )
+
+
+def _left_out_above(rows: list[Row], header: Row | None, body: _Body) -> tuple[str, ...]:
     figures = [row for row in rows if header and row.number < header.number and body.is_data(row)]
     if not (figures and header):
         return ()

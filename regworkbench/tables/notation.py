@@ -47,6 +47,7 @@ _PRINTED_BY_CODE = re.compile(
     r"(?P<before>[+-]?)(?P<digits>\d+\.?\d*|\.\d+)(?P<power>[eE][+-]?\d+)?"
     r"(?= *['\]),])[ '\]]*(?:, *\w+=.*\)|\))?[ \]]*"
 )
+_ACCOUNTING_ZERO = re.compile(rf" *(?:({CURRENCY}) *-|- +({CURRENCY})) *")
 _IS_NEGATIVE = {"#": False, "+#": False, "'#": False, "'#'": False, '="#"': False}
 _IS_NEGATIVE |= {"-#": True, "#-": True, "(#)": True, "'-#": True, "'-#'": True, '="-#"': True}
 _DIGITS = {
@@ -61,6 +62,8 @@ _LOOKALIKES = {
     **dict.fromkeys("−–‒‐‑－﹣", "-"),
     **dict.fromkeys("’‘ʼ´`٬", "'"),
     **dict.fromkeys("\0\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", " "),
+    "Ł": "£",
+    "Ą": "¥",  # The same bytes, where a file's encoding passes for Central European.
     **dict(zip("．，＋％（）￥＄٫٪", ".,+%()¥$.%", strict=True)),
 }
 _LONGEST = 400
@@ -80,6 +83,8 @@ def notation(text: str) -> Notation:
     if found := _PRINTED_BY_CODE.fullmatch(plain):
         form = Form.POINT if "." in found["digits"] else Form.EITHER
         return Notation(form, _template(text, found, "."), found["before"] == "-")
+    if found := _ACCOUNTING_ZERO.fullmatch(plain):
+        return Notation(Form.EITHER, b"0".ljust(len(text.encode()), b"\0"), unit=found[1] or found[2])
     found = _DECORATED.fullmatch(plain)
     return _decorated(text, found) if found else Notation()
 

@@ -20,7 +20,7 @@ _ZERO, _NINE = np.uint8(ord("0")), np.uint8(ord("9"))
 _UNDER_MARK = {".": (Form.COMMA, Form.COMMA_OR_THOUSANDS), ",": (Form.POINT, Form.POINT_OR_THOUSANDS)}
 """The form that a decimal mark rules out, and the form that it makes a whole number."""
 _MANY_SHAPES = 300
-_SURELY_TEXT = r"^\P{Nd}*$|^[^(]*\d[A-DF-Za-df-z]+\d"
+_SURELY_TEXT = r"^[^\p{Nd}-]*$|^[^(]*\d[A-DF-Za-df-z]+\d"
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ class Joined:
     prediction_key: str
     source: Source
     """The file of predictions."""
+    models: tuple[str, ...] = ()
+    """The prediction columns, if that file was a long table."""
 
 
 Recipe = Widened | Joined

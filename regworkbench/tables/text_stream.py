@@ -3,11 +3,9 @@
 import codecs
 import gzip
 import hashlib
-import re
 import time
 import zlib
 from collections.abc import Iterator
-from itertools import islice
 from typing import BinaryIO
 
 from regworkbench.errors import UserError
@@ -17,8 +15,6 @@ CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
 _SAMPLE_BYTES = 100_000
 _SLICE_BYTES = 300_000
-_LONE_CURRENCY_SIGN = re.compile(rb"(?<![\x80-\xff\0])[\xa3\xa5](?=[\d )])")
-"""Windows' £ and ¥ beside an amount. They show no language, yet pass for the Polish Ł and Ą."""
 
 
 class _Watched:
@@ -107,12 +103,15 @@ def _checked(encoding: str) -> str:
 def _detect(chunk: bytes) -> str:
     import chardet
 
-    lines = chunk.splitlines(keepends=True)
-    telling = (line for at, line in enumerate(lines) if at < 20 or not line.isascii() or b"\0" in line)
-    sample = _LONE_CURRENCY_SIGN.sub(b"", b"".join(islice(telling, 2000))[:_SAMPLE_BYTES])
-    encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)[
-        "encoding"
-    ]
+    # Rows of figures say nothing, and drown out the few letters that do.
+    sample = b"".join(line for line in chunk.splitlines(keepends=True) if not line.isascii() or b"\0" in line)
+    encoding = chardet.detect(
+        sample,
+        max_bytes=_SAMPLE_BYTES,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp874", "tis-620"],  # Thai would claim every file with a lone £.
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise UserError("The file holds binary data, not a table. Save it as CSV or as an Excel workbook.")
     return encoding.lower()

@@ -1,7 +1,7 @@
 """What headers and labels mean, in the major languages.
 
-Words are matched without case or accents. One that ends in * also matches longer words that begin
-with it, and Chinese, Japanese and Korean words match anywhere.
+Words are matched without case or accents. A * stands for any further letters at that end of a word,
+and Chinese, Japanese and Korean words match anywhere.
 """
 
 import re
@@ -15,7 +15,9 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 @lru_cache(maxsize=1 << 15)
 def words_of(header: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(folded(_CAMEL_CASE.sub(" ", header[:300].replace("ŷ", "yhat")))))
+    return tuple(
+        _WORD.findall(folded(_CAMEL_CASE.sub(" ", header[:300].replace("ŷ", "yhat").replace("Ŷ", "yhat"))))
+    )
 
 
 class Meaning:
@@ -23,6 +25,7 @@ class Meaning:
         listed = folded(spellings).split()
         self._anywhere = [word for word in listed if word[0] >= "\u2e80"]
         self._starts = tuple(word[:-1] for word in listed if word.endswith("*"))
+        self._ends = tuple(word[1:] for word in listed if word.startswith("*"))
         self._whole = set(listed)
         self.rough_pattern = "(?i)" + "|".join({*spellings.split(), *listed}).replace("*", "")
         """Picks out, from millions of labels, the few that are worth a closer look."""
@@ -31,7 +34,7 @@ class Meaning:
         return word in self._whole
 
     def means(self, word: str) -> bool:
-        if word in self._whole or word.startswith(self._starts):
+        if word in self._whole or word.startswith(self._starts) or word.endswith(self._ends):
             return True
         return not word.isascii() and any(part in word for part in self._anywhere)
 
@@ -47,9 +50,11 @@ ACTUAL = Meaning(
     " gemeten waargenomen faktisk* utfall toteutunut toteuma rzeczywist* skutečn* tényleges"
     " gerçek* aktual факт* наблюд* измерен* реальн* πραγματικ* الفعلي* فعلي* वास्तविक 実績 実測 実際 観測"
     " 正解 实际 實際 真实 真實 实测 观测 실제 실측 실적 관측"
+    " yobs qobs tobs yact istabsatz istkosten iststunden realisatie wykonanie tény thực בפועל"
 )
 MAYBE_ACTUAL = Meaning(
     "real y target label test exp act reference ref outcome response gold ziel cible objetivo"
+    " sale sold certified verkaufspreis kaufpreis"
 )
 PREDICTED = Meaning(
     "predict* pred preds ypred yhat hat forecast* fcst fcast fc estimat* fitted projection*"
@@ -58,13 +63,19 @@ PREDICTED = Meaning(
     " calculé* pronóstic* previst* predett* prevision* stima stimat* voorspel* geschat* ennuste*"
     " przewid* předpov* predik* előrejelz* tahmin* öngör* прогноз* предсказ* расчёт* πρόβλεψ*"
     " المتوقع* متوقع* توقع* अनुमानित पूर्वानुमान 予測 予想 推定 見込 预测 預測 预估 估计 예측 예상 추정"
+    " *prognose *vorhersage *schätzung *forecast *predicted *prediction"
+    " ycalc yfit qsim zestimate assessed appraised scored תחזית"
 )
 MAYBE_PREDICTED = Meaning(
     "expected expectation fit est sim model modell modèle modelo modello output oof erwartet*"
     " attendu* esperad* atteso verwacht* модель оценка"
+    " valuation avm verkehrswert consensus"
 )
 FILLER = Meaning("total value values of the wert valeur valor valore de")
-PLANNED = Meaning("plan planned budget soll план 計画 计划 계획")
+PLANNED = Meaning(
+    "plan planned budget soll planwert sollwert planabsatz planumsatz begroting presupuesto orçado terv"
+    " план 計画 计划 계획"
+)
 MODEL_NAME = Meaning(
     "arima sarima* autoarima ets prophet xgb* lgb* lightgbm catboost gbm gbr gbdt rf randomforest"
     " forest lasso ridge elasticnet ols glm gam linear linreg regression regressor svr svm knn mlp"
@@ -74,15 +85,19 @@ MODEL_NAME = Meaning(
 DERIVED = Meaning(
     "error* err resid* diff* delta deviation abs ae ape se sem sd std stdev stddev sigma variance"
     " var uncertainty mae mse rmse mape bias loss accuracy ratio lower upper lo hi lwr upr ci"
-    " bound interval confidence excess flag rank lag fehler* abweichung* differenz* erreur* écart*"
+    " bound interval confidence excess flag rank fehler* abweichung* differenz* erreur* écart*"
     " résidu* erro errore diferen* desvi* scarto fout afwijking błąd ошибк* отклонен* остат*"
     " разниц* 誤差 误差 残差 差異 差异 偏差 下限 上限 오차 잔차"
 )
-MAYBE_DERIVED = Meaning("low high min max pct percent change previous prev prior")
+MAYBE_DERIVED = Meaning("low high min max pct percent change previous prev prior cum cumulative ytd")
+LAGGED = Meaning("lag")
 IDENTIFIER = Meaning(
     "id ids idx index key uuid guid sku code no nr num number n° nº row unnamed serial kennung nummer"
     " identifi* código codice numéro número номер код 番号 编号 序号 編號 번호"
 )
+COUNTER = Meaning("obs observation experiment measurement")
+"""Headers of measured values, and also of their running numbers."""
+CODE = Meaning("pos position konto account acct version release ip chapter section *periode *nummer")
 LABEL = Meaning("name nom nombre nome naam sample item product compound имя название 名前 名称 이름")
 CALENDAR = Meaning(
     "year yr month week day hour quarter weekday period fold step horizon epoch jahr monat periode woche"
@@ -107,9 +122,11 @@ TOTAL = Meaning(
     " gesamtergebnis insgesamt endsumme somme suma soma somma summa som eindtotaal"
     " totalsumma ialt samlet samtals razem ogółem łącznie celkem součet spolu celkom összesen"
     " végösszeg yhteensä kokku kopā viso ukupno skupaj toplam σύνολο итого итог всего сумма всього"
-    " усього разом общо укупно grandtotal subtotal zwischensumme"
+    " усього разом общо укупно grandtotal subtotal zwischensumme subtotaal subtotale"
+    " teilergebnis delsumma mezisoučet 集計 汇总 소계"
     " 合計 合计 総計 总计 總計 小計 小计 합계 총계"
 )
+SUBTOTAL = Meaning("sub* sous zwischen* teil* del* mezi* 小計 小计 소계")
 MAYBE_TOTAL = Meaning(
     "all alle tous todos tutti overall ergebnis average mean avg mittelwert durchschnitt moyenne promedio"
     " gemiddelde среднее 平均"
@@ -117,7 +134,13 @@ MAYBE_TOTAL = Meaning(
 TOTAL_QUALIFIER = Meaning(
     "grand sub sous general generale geral iš genel celkový całkowita końcowa complessivo общий γενικό kaikki"
 )
-STATISTIC = Meaning("min max minimum maximum median count n sd std stdev variance media")
+STATISTIC = Meaning(
+    "min max minimum maximum median count sd std stdev stddev dev standard deviation variance media mediana"
+    " médiane mínimo máximo minimo massimo anzahl standardabweichung stabw écart type desviación estándar"
+    " desvio padrão deviazione n mae mse rmse mape"
+)
+STATISTIC_PART = Meaning("standard dev type estándar padrão")
+"""Only a part of a statistic's name."""
 
 
 def names_a_role(header: str) -> bool:

@@ -10,12 +10,14 @@ from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
 from regworkbench.tables import arrow, limits
 from regworkbench.tables.column import Column
+from regworkbench.tables.describing_columns import is_index, model_columns
 from regworkbench.tables.keys import NO_KEY, occurrences, possible_keys
 from regworkbench.tables.names import unique_names
 from regworkbench.tables.numbering import Numbering
 from regworkbench.tables.origin import Widened
 from regworkbench.tables.pairing import Pairing, by_key, guess_pairing
 from regworkbench.tables.table import Table
+from regworkbench.tables.vocabulary import DERIVED, PREDICTED
 
 _MOST_MODELS = 1000
 _KEYS_TRIED = 10
@@ -43,23 +45,51 @@ def widen(
     else:
         possible = [name for name in possible_keys(table) if name not in roles][:_KEYS_TRIED]
         keys, pairing = guess_pairing(table, possible, models, table.numbers(actual))
-    limits.check_memory(16 * len(pairing.first_rows) * len(labels))
+    wide, names = _wide(table, pairing, labels, keys, (model_column, actual, predicted), progress)
+    recipe = Widened(model_column, keys[0] if len(keys) == 1 else None, actual, predicted, names)
+    return replace(wide, recipe=recipe)
 
+
+def widen_predictions(table: Table, key: str) -> tuple[Table, tuple[str, ...]]:
+    """A file of predictions alone, and its models. It stays as it is unless its keys recur by model."""
+    measures = [name for name in table.names if table.kind(name) == "number" and not is_index(table, name)]
+    measures = [name for name in measures if name != key and not DERIVED.found_in(name)]
+    predicted = [name for name in measures if PREDICTED.found_in(name)] or measures
+    for name in (
+        model_columns(table, [name for name in table.names if name != key]) if len(predicted) == 1 else ()
+    ):
+        models, labels = _models(table, name)
+        pairing = by_key(table, key, models)
+        if pairing.distinct_cells() > pairing.is_paired[pairing.first_rows].sum():
+            return _wide(table, pairing, labels, [key], (name, None, predicted[0]), no_progress)
+    return table, ()
+
+
+def _wide(
+    table: Table,
+    pairing: Pairing,
+    labels: dict[int, str],
+    keys: list[str],
+    roles: tuple[str, str | None, str],
+    progress: Progress,
+) -> tuple[Table, tuple[str, ...]]:
+    """The wide table, and its prediction columns."""
+    model_column, actual, predicted = roles
+    limits.check_memory(16 * len(pairing.first_rows) * len(labels))
     wide = _Widening(table, pairing, words.listed(keys) or "position")
     columns = wide.shared_columns(actual, keys, {model_column, predicted}, part_of(progress, 0.2, 0.6))
     predictions = wide.model_columns(predicted, list(labels), part_of(progress, 0.6, 1))
     names = unique_names([*columns, *labels.values()])
-    key_column = keys[0] if len(keys) == 1 else None
-    return replace(
+    widened = replace(
         table,
         columns=dict(zip(names, [*columns.values(), *predictions], strict=True)),
         numbering=Numbering.of(table.row_numbers(pairing.first_rows)),
         total_rows=pairing.places[table.total_rows],
         malformed={int(pairing.places[row]): text for row, text in table.malformed.items()},
         notes=table.notes + wide.notes(len(labels)),
-        recipe=Widened(model_column, key_column, actual, predicted, tuple(names[len(columns) :])),
         samples=None,
     )
+    return widened, tuple(names[len(columns) :])
 
 
 class _Widening:
@@ -70,7 +100,7 @@ class _Widening:
         self._repeats = self._conflicts = 0
 
     def shared_columns(
-        self, actual: str, keys: list[str], dropped: set[str], progress: Progress
+        self, actual: str | None, keys: list[str], dropped: set[str], progress: Progress
     ) -> dict[str, Column]:
         columns = {}
         for done, (name, column) in enumerate(self._table.columns.items()):

@@ -2,6 +2,7 @@ import datetime
 import decimal
 import zipfile
 from math import nan
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -112,3 +113,10 @@ def test_a_stray_cell_in_the_far_corner_is_named_as_the_cause(tmp_path):
         sheet.write("XFD1048576", "stray")
     with pytest.raises(UserError, match="stray cell"):
         read_table(tmp_path / "book.xlsx")
+
+
+def test_the_old_excel_format():
+    table = read_table(Path(__file__).parents[2] / "resources" / "formats" / "salaries.xls")
+    assert_array_equal(
+        [table.numbers(name) for name in table.names[-2:]], [[4, 5, 6, 7, 18], [4.5, 5, 5.5, 7.5, 8]]
+    )

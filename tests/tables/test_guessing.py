@@ -22,7 +22,9 @@ def guessed(columns):
         ("actual", "Kestrel"), ("Ist", "Prognose"), ("Réalisé", "Prévision"), ("Real", "Pronóstico"),
         ("Факт", "Прогноз"), ("売上実績", "売上予測"), ("实际值", "预测值"),
         ("actual loss", "predicted loss"), ("actual days", "predicted days"), ("pKa (exp)", "pKa (calc)"),
-        ("Actual", "Budget"), ("max_temp", "predicted_max_temp"), ("error_rate", "forecast_error_rate"),
+        ("Sale Price", "Assessed Value"), ("Istabsatz", "Absatzprognose"), ("Y", "Ŷ"), ("Qobs", "Qsim"),
+        ("Actual", "Lag 1 Forecast"), ("Actual", "Budget"),
+        ("max_temp", "predicted_max_temp"), ("error_rate", "forecast_error_rate"),
     ],
 )  # fmt: skip
 def test_pairs_among_other_columns(actual, predicted):
@@ -96,3 +98,18 @@ def test_minutes_are_not_a_lower_bound():
     }
     guess = guess_columns(table_from(columns))
     assert (guess.actual, guess.predicted) == ("Actual time (min)", ("Forecast (min)",))
+
+
+@pytest.mark.parametrize(
+    ("actual", "others"),
+    [
+        ("Actual", {"Obs": np.arange(1, 61)}),
+        ("Yield", {"Experiment": np.arange(1, 61)}),
+        ("Sales", {"Budget": FAIR}),
+        ("Actual", {"Actual YTD": TRUTH.cumsum(), "Forecast YTD": GOOD.cumsum()}),
+        ("Actual", {"forecast_p10": GOOD - 9, "forecast_p90": GOOD + 9}),
+        ("Expected", {}),
+    ],
+)
+def test_counters_plans_running_sums_and_quantiles_are_not_scored(actual, others):
+    assert guessed({**others, actual: TRUTH, "Forecast": GOOD}) == (actual, ("Forecast",))

@@ -76,6 +76,33 @@ def test_encodings(write, encoding, place):
     assert table.texts("shop", [1]) == [place]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [("cp1252", "Dépôt;Réel;Prévu"), ("cp1252", "Año;Real;Previsión"), ("cp932", "支店;実績;予測")],
+)
+def test_the_header_may_be_all_that_shows_the_encoding(write, encoding, header):
+    rows = "".join(f"S{row};{row * 37},5;{row * 41},2\n" for row in range(30))
+    assert read_table(write(f"{header}\n{rows}", encoding=encoding)).names == tuple(header.split(";"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# actual predicted\n10.5,11\n20.5,19\n",
+        "# actual,predicted\n10.5 11\n20.5 19\n",
+        "# actual, predicted\n10.5 11\n20.5 19\n",
+        "actual\tpredicted\nAsh\t10.5\t11\nElm\t20.5\t19\n",
+        ",actual,predicted\nshop,2023,2023\nAsh,10.5,11\nElm,20.5,19\n",
+        HEADER + "(1),(2),(3)\nAsh,10.5,11\nElm,20.5,19\n",
+        "".join(f"Lamp {at},{at}.5\n" for at in range(40)) + f"\n{HEADER}Ash,10.5,11\nElm,20.5,19\n",
+        f"score,actual,predicted\nmean,15.5,15\n\n{HEADER}Ash,10.5,11\nElm,20.5,19\n",
+    ],
+)
+def test_headers_of_programs_and_reports(read, text):
+    table = read(text)
+    assert_array_equal([table.numbers("actual"), table.numbers("predicted")], [[10.5, 20.5], [11, 19]])
+
+
 def test_the_encoding_may_show_only_late(write, small_blocks):
     table = read_table(write(HEADER + ROWS * 300 + "Нижний Новгород,1,2\n", encoding="cp1251"))
     assert table.texts("shop", [900]) == ["Нижний Новгород"]
@@ -183,7 +210,7 @@ def test_what_is_not_a_total(read, text):
 
 
 def test_figures_below_a_total_do_not_hide_it(read):
-    assert read(f"{CLEAN}Total,61.5,63\n\nSaved,2023-05-01,7\n").total_rows.tolist() == [3]
+    assert read(f"{CLEAN}Total,61.5,63\n\nSaved,2023-05-01,7\n").total_rows.tolist() == [3, 4]
 
 
 @pytest.mark.parametrize(
@@ -196,8 +223,8 @@ def test_a_time_in_lined_up_text_shifts_nothing(read, header):
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_a_pound_sign_may_be_all_that_shows_the_encoding(write, encoding):
-    table = read_table(write("actual (£),predicted\n£1.50,£2.50\n£3.50,£4.00\n", encoding=encoding))
-    assert (table.numbers("predicted")[0], table.unit("actual (£)")) == (2.5, "£")
+    table = read_table(write("actual,predicted\n£1.50,£2.50\n£3.50,£4.00\n", encoding=encoding))
+    assert (table.numbers("predicted")[0], table.unit("actual")) == (2.5, "£")
 
 
 def test_subtotals_go_with_the_total(read):

@@ -19,7 +19,7 @@ from regworkbench.tables import Ambiguous, table_from
         ("(12.5%)", -12.5), ("(12.5)", -12.5), ("−3.5", -3.5), ("12.5-", -12.5), ("[3.14]", 3.14),
         ("[[-3.141]]", -3.141), ("tensor(3.14)", 3.14), ("tensor([2.])", 2),
         ("tensor(1.5e-03, device='cuda:0')", 0.0015), ("np.float64(2.5)", 2.5), ("１２．５", 12.5),
-        ('="12.5"', 12.5),
+        ('="12.5"', 12.5), (" $ -   ", 0), (" -   € ", 0),
     ],
 )  # fmt: skip
 def test_spellings(text, value):
@@ -63,10 +63,19 @@ def test_other_columns_settle_the_mark(read, other, value):
     assert read(f"x;y\n1,234;{other}\n5,678;3\n").numbers("x")[0] == value
 
 
-@pytest.mark.parametrize("text", ["a;x\n01.02.2024;1.234\n", "Monat;x\n11.2024;1.234\n"])
-def test_dates_say_nothing_about_the_mark(read, text):
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("a", "01.02.2024"), ("Monat", "11.2024"), ("a", "11.2024"), ("a", "3."), ("Konto", "4000.10")],
+)
+def test_dates_and_codes_say_nothing_about_the_mark(read, name, label):
     with pytest.raises(Ambiguous):
-        read(text).numbers("x")
+        read(f"{name};x\n{label};1.234\n").numbers("x")
+
+
+@pytest.mark.parametrize("delimiter", ";\t|")
+@pytest.mark.parametrize("other", ["2,5", "7,5 %", "1.234.567"])
+def test_other_columns_show_that_points_group(read, delimiter, other):
+    assert read(f"x{delimiter}y\n378.891{delimiter}{other}\n").numbers("x")[0] == 378891
 
 
 @pytest.mark.parametrize(
@@ -75,6 +84,8 @@ def test_dates_say_nothing_about_the_mark(read, text):
         ("id,x\n1,1.234\n2,5.678\n", [1.234, 5.678]),
         ('id,x\n1,"$1,234"\n2,"$5,678"\n', [1234, 5678]),
         ('id,x\n1,"1,234"\n2,870\n3,955\n', [1234, 870, 955]),
+        ("id;x\n1;1.234 €\n2;378.891 €\n", [1234, 378891]),
+        ("host,x\n192.168.100.101,1.234\n", [1.234]),
         ("id;x\n1;1.234\n2;870\n3;955\n", [1234, 870, 955]),
     ],
 )

@@ -111,3 +111,21 @@ def test_files_with_no_key_in_common():
     assert guess_keys(actuals, predictions) is None
     with pytest.raises(UserError, match="like “a”, the other like “b”"):
         join(actuals, predictions, "id", "id")
+
+
+def test_a_long_table_of_predictions_joins_as_one_column_per_model():
+    actuals = read_pasted("shop,sales\nAsh,10\nElm,20\nOak,30\n")
+    rows = ["a,Oak,31", "a,Ash,11", "a,Elm,21", "b,Ash,92", "b,Elm,22", "b,Elm,23", "b,Oak,7", "b,Yew,5"]
+    long = read_pasted("\n".join(["model,shop,forecast", *rows]))
+    assert guess_keys(actuals, long) == ("shop", "shop")
+    joined = join(actuals, long, "shop", "shop")
+    assert_array_equal([joined.numbers("a"), joined.numbers("b")], [[11, 21, 31, nan], [92, nan, 7, nan]])
+    assert joined.why_unusable("b", [1]) == ["this model has several predictions for this shop"]
+    guess = guess_columns(joined)
+    assert (guess.actual, guess.predicted) == ("sales", ("a", "b"))
+
+
+def test_a_column_of_car_models_does_not_make_predictions_long():
+    actuals = table_from({"id": list("abcd"), "price": [5, 6, 7, 8]})
+    cars = table_from({"id": list("abcd"), "model": ["Van", "Cab"] * 2, "predicted": [5, 7, 7, 9]})
+    assert join(actuals, cars, "id", "id").names == ("id", "price", "model", "predicted")

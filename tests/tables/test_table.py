@@ -7,7 +7,7 @@ import pytest
 
 from regworkbench.errors import UserError
 from regworkbench.progress import Cancelled
-from regworkbench.tables import guess_columns, limits, read_table, table_from
+from regworkbench.tables import Ambiguous, guess_columns, limits, read_table, table_from
 
 LONG = "id,shop,actual,predicted\n" + "".join(f"{row},S{row % 7},{row}.5,{row}.25\n" for row in range(1000))
 
@@ -124,3 +124,30 @@ def test_reading_a_csv_imports_no_heavy_library(write):
     )
     path = write(LONG + '1,"a,b",$5,\n\n1,2,3,4,5\n,Total,1,2\n')
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True).strip() == "set()"
+
+
+def test_an_answer_settles_only_the_columns_in_doubt(read):
+    table = read("x\ty\tz\n1,250\t2.5\t3,5\n")
+    with pytest.raises(Ambiguous) as raised:
+        table.numbers("x")
+    answered = table.with_option(raised.value.option, ".")
+    assert [answered.numbers(name)[0] for name in "xyz"] == [1250, 2.5, 3.5]
+    assert (answered.asked.decimal, table.asked.decimal) == (".", None)
+
+
+@pytest.mark.parametrize(("day_first", "date"), [(True, "2023-04-03"), (False, "2023-03-04")])
+def test_an_answer_settles_the_order_of_day_and_month(read, day_first, date):
+    table = read("day,x\n03/04/2023,1\n").with_option("day_first", day_first)
+    assert table.dates("day")[0] == np.datetime64(date)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["9", "", "10", "-2", "9"],
+        ["elm", "", "Oak", "Ash", "elm"],
+        ["2 May 2023", "", "1 Jun 2023", "3 Apr 2023", "2 May 2023"],
+    ],
+)
+def test_a_falling_order_keeps_ties_in_place_and_blanks_last(cells):
+    assert table_from({"x": cells}).sort_order("x", falling=True).tolist() == [2, 0, 4, 3, 1]
