@@ -2,6 +2,7 @@
 
 import errno
 import glob
+import hashlib
 import os
 import secrets
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from regworkbench.errors import UserError
+from regworkbench.tables import Source
 
 _NOT_ALLOWED = "it is open in another program, or you are not allowed to write there"
 _CAUSES = {
@@ -25,7 +27,7 @@ _CAUSES = {
 
 
 @contextmanager
-def atomic_write(path: Path, sources: Iterable[str] = (), private: bool = False) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, sources: Iterable[Source] = (), private: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete, and never that of one of `sources`."""
     try:
         target = Path(os.path.realpath(path))
@@ -52,12 +54,22 @@ def atomic_write(path: Path, sources: Iterable[str] = (), private: bool = False)
         raise UserError(f"“{path.name}” could not be saved: {cause}.") from error
 
 
-def _check_target(target: Path, sources: Iterable[str]) -> None:
+def _check_target(target: Path, sources: Iterable[Source]) -> None:
     if not target.exists():
         return
-    if any(source and Path(source).exists() and target.samefile(source) for source in sources):
+    if any(_is_source(target, source) for source in sources):
         raise UserError(f"“{target.name}” is the file that the data came from. Choose another name.")
     if target.is_dir():
         raise OSError(errno.EISDIR, "")
     if not target.is_file() or not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "")
+
+
+def _is_source(target: Path, source: Source) -> bool:
+    """A project does not know where its source is kept, so that one is recognised by its content."""
+    if source.path and Path(source.path).exists() and target.samefile(source.path):
+        return True
+    if target.name.casefold() != source.name.casefold() or not target.is_file():
+        return False
+    with target.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == source.sha256

@@ -61,6 +61,9 @@ def test_long_tables_and_second_files(report, tmp_path):
     long = {"id": [1, 2, 1, 2], "model": [*"aabb"], "actual": [1, 2, 1, 2], "predicted": [2, 3, 4, 5]}
     found = report(write_csv(tmp_path / "long.csv", long), "--model-column", "model", "--id", "id")
     assert [(model["name"], model["metrics"]["mae"]) for model in found["models"]] == [("a", 1), ("b", 3)]
+    squares = [n * n for n in range(6)]
+    long = {"id": [*"uvwxyz"] * 2, "model": [*"aaaaaabbbbbb"], "actual": squares * 2, "predicted": range(12)}
+    assert len(report(write_csv(tmp_path / "long.csv", long))["models"]) == 2
     actuals = write_csv(tmp_path / "a.csv", {"id": [*"xyz"], "actual": [1, 2, 3]})
     predictions = write_csv(tmp_path / "p.csv", {"id": [*"zyw"], "forecast": [5, 4, 0]})
     found = report(actuals, "--join", predictions, "--id", "id")

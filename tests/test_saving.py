@@ -1,4 +1,5 @@
 import errno
+import hashlib
 import os
 import stat
 import sys
@@ -7,6 +8,7 @@ import pytest
 
 from regworkbench.errors import UserError
 from regworkbench.saving import atomic_write
+from regworkbench.tables import Source
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions and limits")
 
@@ -69,8 +71,14 @@ def test_the_source_is_never_replaced_under_any_name(existing, tmp_path_factory)
     other_name = tmp_path_factory.mktemp("links") / "link.pdf"
     other_name.hardlink_to(existing)
     for path in (existing, other_name):
-        with pytest.raises(UserError, match="data came from"), atomic_write(path, ["", str(existing)]):
+        with (
+            pytest.raises(UserError, match="data came from"),
+            atomic_write(path, [Source("pasted"), Source("", str(existing))]),
+        ):
             pass
+    known_by_content = Source(existing.name, sha256=hashlib.sha256(b"old").hexdigest())
+    with pytest.raises(UserError, match="data came from"), atomic_write(existing, [known_by_content]):
+        pass
     assert_untouched(existing)
 
 

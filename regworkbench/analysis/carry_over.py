@@ -11,13 +11,15 @@ from regworkbench.arrays import Integers, Rows
 from regworkbench.errors import UserError
 from regworkbench.tables import Table
 
-CARRIED, _NO_ID_COLUMN, _BLANK, _GONE, _REPEATED = range(5)
+CARRIED, _NO_ID_COLUMN, _BLANK, _GONE, _REPEATED, _COUNTER, _CHANGED = range(7)
 OUTCOMES = (
     "Carried over",
     "Not carried over: no ID column to match by",
     "Not carried over: the ID is blank",
     "Not carried over: the ID is not in the new data",
     "Not carried over: several rows have this ID",
+    "Not carried over: the ID only counts the rows",
+    "Carried over, though its actual value has changed",
 )
 
 
@@ -44,9 +46,16 @@ def carry_over(old: Table, analysis: Analysis, new: Table) -> CarryOver:
         new_rows, outcomes = _by_row_number(old, new, old_rows)
     elif fitted.id_column:
         new_rows, outcomes = _by_id(old, new, fitted.id_column, old_rows)
+        differs = (new_rows >= 0) & (
+            old.numbers(fitted.actual)[old_rows] != new.numbers(fitted.actual)[new_rows]
+        )
+        outcomes[differs] = _CHANGED
+        # An ID of 1, 2, 3 in both files is only a position, unless the value shows that it is the same row.
+        if _counts_rows(old, fitted.id_column) and _counts_rows(new, fitted.id_column):
+            new_rows[differs], outcomes[differs] = -1, _COUNTER
     else:
         new_rows, outcomes = np.full(len(old_rows), -1), np.full(len(old_rows), _NO_ID_COLUMN)
-    carried = outcomes == CARRIED
+    carried = new_rows >= 0
     exclusions = Exclusions().adding(new_rows[carried], analysis.exclusions.reasons[carried])
     return CarryOver(replace(fitted, exclusions=exclusions), notes, old_rows, new_rows, outcomes)
 
@@ -61,15 +70,20 @@ def _fitted(analysis: Analysis, new: Table) -> tuple[Analysis, tuple[str, ...]]:
     optional = {role: getattr(analysis, role) for role in OPTIONAL_COLUMNS}
     named = [*analysis.predicted, *optional.values(), *(each.column for each in analysis.filters)]
     lost = dict.fromkeys(column for column in named if column and column not in new.names)
-    fitted = replace(
-        analysis.with_models(models).with_columns(
-            {role: None for role in optional if optional[role] in lost}
-        ),
-        filters=tuple(each for each in analysis.filters if each.column not in lost),
+    notes = [f"The new data has no column “{column}”, so it is no longer used." for column in lost]
+    filters = [each for each in analysis.filters if each.column not in lost]
+    for unmet in [each for each in filters if not each.matches(new).any()]:
+        filters.remove(unmet)
+        notes.append(f"The new data has no row where {unmet}, so that filter is removed.")
+    fitted = analysis.with_models(models).with_columns(
+        {role: None for role in optional if optional[role] in lost}
     )
-    return fitted, tuple(
-        f"The new data has no column “{column}”, so it is no longer used." for column in lost
-    )
+    return replace(fitted, filters=tuple(filters)), tuple(notes)
+
+
+def _counts_rows(table: Table, column: str) -> bool:
+    first = table.texts(column, range(min(table.row_count, 100)))
+    return any(first == [*map(str, range(start, start + len(first)))] for start in (0, 1, 2))
 
 
 def _same_cells(old: Table, new: Table) -> bool:

@@ -67,12 +67,17 @@ class Analysis:
         return tuple(model.column for model in self.models)
 
     @property
+    def naming_column(self) -> str | None:
+        """What tells a reader which row is meant, beside its number."""
+        return self.id_column or self.date_column
+
+    @property
     def scored_columns(self) -> tuple[str, ...]:
         """The columns in which a row needs a number to be used."""
         return (self.actual, *self.predicted, *([self.weight_column] if self.weight_column else []))
 
-    def toggling(self, row: int) -> Self:
-        return replace(self, exclusions=self.exclusions.toggling(row))
+    def toggling(self, row: int, reason: str = "") -> Self:
+        return replace(self, exclusions=self.exclusions.toggling(row, reason))
 
     def excluding(self, rows: ArrayLike, reason: str | None = None) -> Self:
         return replace(self, exclusions=self.exclusions.adding(rows, reason))
@@ -84,8 +89,12 @@ class Analysis:
         return replace(self, exclusions=Exclusions())
 
     def with_actual(self, column: str) -> Self:
-        """Choosing a model's column trades places with it, so nothing is compared with itself."""
-        return replace(self, actual=column, models=self._renamed(column, self.actual))
+        """Nothing is compared with itself: the shown model trades places, and any other is dropped."""
+        if column == self.model.column:
+            return self.swapped()
+        return replace(
+            self.with_models(tuple(name for name in self.predicted if name != column)), actual=column
+        )
 
     def with_predicted(self, column: str) -> Self:
         """Show `column`: as one of the models if it is one, and otherwise in place of the shown one."""
@@ -96,7 +105,10 @@ class Analysis:
         return replace(self, models=self._renamed(self.model.column, column))
 
     def swapped(self) -> Self:
-        return self.with_actual(self.model.column)
+        """Of the shown pair. Other models go, since they did not predict the new actual."""
+        return replace(
+            self, actual=self.model.column, models=(replace(self.model, column=self.actual),), shown=0
+        )
 
     def with_models(self, columns: tuple[str, ...]) -> Self:
         """Compare these columns. Those that stay keep their predictor counts."""

@@ -1,10 +1,13 @@
 """The analysis that a table opens with."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from regworkbench.analysis.choices import Analysis, Model
-from regworkbench.tables import Ambiguous, Table, guess_columns
+from regworkbench.analysis.results import Results, evaluate
+from regworkbench.errors import UserError
+from regworkbench.tables import Ambiguous, Table, Widened, guess_columns, widen
 
 
 def first_analysis(table: Table, actual: str, predicted: Sequence[str], with_extras: bool = True) -> Analysis:
@@ -33,3 +36,20 @@ def _unless_ambiguous(table: Table, date_column: str | None) -> str | None:
     except Ambiguous:
         return None
     return date_column
+
+
+def widened_if_long(table: Table) -> Table:
+    """A list that clearly holds several models gets a column for each, since pooling them would mislead."""
+    guess = guess_columns(table)
+    if guess.model_column and guess.actual and guess.predicted:
+        with suppress(UserError):  # it then stays as it is
+            return widen(table, guess.model_column, None, guess.actual, guess.predicted[0])
+    return table
+
+
+def with_best_shown(results: Results) -> Results:
+    """For a long table, whose models stand in no order that the user chose."""
+    if not isinstance(results.table.recipe, Widened):
+        return results
+    errors = [score.sums.squared_error for score in results.scores]
+    return evaluate(results.table, replace(results.analysis, shown=errors.index(min(errors))), results)

@@ -78,18 +78,29 @@ def _error_ratios(excluded: int, before: Score, after: Score) -> str:
     subject = f"{rows} {'makes' if excluded == 1 else 'make'}"
     match MSE.of(before), MSE.of(after), MAE.of(before), MAE.of(after):
         case float(mse_before), float(mse_after), float(mae_before), float(mae_after) if mse_after:
-            mse_times, mae_times = _times(mse_before / mse_after), _times(mae_before / mae_after)
-            if max(abs(mse_before / mse_after - 1), abs(mae_before / mae_after - 1)) < 0.005:
-                return f"Excluding {rows} hardly changes MSE or MAE."
-            return f"{subject} MSE {mse_times}, and MAE {mae_times}, what they are without {them}."
+            ratios = mse_before / mse_after, mae_before / mae_after
+            if ratios[0] >= 2 and ratios[1] >= 1.05:
+                mse_times, mae_times = map(_times, ratios)
+                return f"{subject} MSE {mse_times}, and MAE {mae_times}, what they are without {them}."
+            mse_change, mae_change = _change(mse_before, mse_after), _change(mae_before, mae_after)
+            those = "that row" if excluded == 1 else f"those {rows}"
+            return f"Without {those}, MSE is {mse_change} and MAE is {mae_change}."
         case float(mse_before), 0, _, _ if mse_before:
             return f"{subject} all of the error."
     return ""
 
 
 def _times(ratio: float) -> str:
-    digits = 4 if abs(ratio - 1) < 0.01 else 3 if 1 < ratio < 1.5 else 1 if 5 <= ratio < 1e12 else 2
-    return f"{words.number(ratio, digits)} times"
+    return f"{words.number(ratio, 1 if 5 <= ratio < 1e12 else 2)} times"
+
+
+def _change(before: float, after: float) -> str:
+    share = abs(after / before - 1) if before else 0
+    return (
+        "about the same"
+        if share < 0.001
+        else f"{words.percent(share)} {'lower' if after < before else 'higher'}"
+    )
 
 
 def _why_r2_fell(before: Score, after: Score) -> str:

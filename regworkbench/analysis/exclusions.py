@@ -103,8 +103,8 @@ class Exclusions:
             changed[block] = Batch(old.rows[stays], old.reasons[stays]) if stays.any() else _NONE
         return self._with(changed)
 
-    def toggling(self, row: int) -> Self:
-        return self.restoring([row]) if row in self else self.adding([row])
+    def toggling(self, row: int, reason: str) -> Self:
+        return self.restoring([row]) if row in self else self.adding([row], reason)
 
     def _with(self, changed: dict[int, Batch]) -> Self:
         batches, count = self._padded(max(changed, default=-1) + 1), self.count

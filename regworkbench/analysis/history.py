@@ -5,6 +5,8 @@ from typing import Self
 
 from regworkbench.analysis.choices import Analysis
 
+_STEPS_RECALLED = 30
+
 
 @dataclass(frozen=True)
 class Step:
@@ -29,6 +31,11 @@ class History:
     @property
     def redo_label(self) -> str | None:
         return self.steps[self.cursor + 1].label if self.cursor + 1 < len(self.steps) else None
+
+    def last_reason(self, row: int) -> str:
+        """Why the row was last excluded, if that was lately."""
+        lately = (step.analysis.exclusions for step in self.steps[self.cursor :: -1][:_STEPS_RECALLED])
+        return next((each.reason(row) for each in lately if row in each), "")
 
     def after(self, analysis: Analysis, label: str) -> Self:
         """An edit that changes nothing makes no step."""

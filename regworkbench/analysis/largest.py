@@ -1,10 +1,12 @@
-"""The rows with the largest errors, kept per block so that a click looks at one block only."""
+"""The rows with the largest errors, found without reading every block."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from regworkbench.analysis.exclusions import Batch
 from regworkbench.analysis.results import Results
+from regworkbench.analysis.sums import Sums
 from regworkbench.arrays import Floats, Integers, Rows
 
 LISTED = 50
@@ -13,45 +15,36 @@ LISTED = 50
 @dataclass(frozen=True, eq=False)
 class LargestErrors:
     results: Results
-    _rows: Integers
-    _sizes: Floats
-    """A row for each block, filled up with −1."""
-
-    @property
-    def rows(self) -> Rows:
-        """The largest first, and equal ones in the order of the file."""
-        sizes, rows = self._sizes.ravel(), self._rows.ravel()
-        best = _places_of_largest(sizes)
-        return rows[best[sizes[best] >= 0]]
-
-
-def blocks_to_search(results: Results, previous: LargestErrors | None) -> list[int]:
-    if (
-        previous
-        and previous.results.basis is results.basis
-        and previous.results.analysis.shown == results.analysis.shown
-    ):
-        return results.analysis.exclusions.blocks_changed_from(previous.results.analysis.exclusions)
-    return [*range(results.basis.block_count)]
+    rows: Rows
+    """The largest first, and equal ones in the order of the file."""
+    searched: dict[tuple[int, Batch], Rows]
+    """The largest of each block that was read, under its exclusions."""
 
 
 def largest_errors(results: Results, previous: LargestErrors | None = None) -> LargestErrors:
-    blocks, shape = blocks_to_search(results, previous), (results.basis.block_count, LISTED)
-    if previous and len(blocks) < shape[0]:
-        rows, sizes = previous._rows.copy(), previous._sizes.copy()
-    else:
-        rows, sizes = np.zeros(shape, np.int64), np.empty(shape)
-    for block in blocks:
-        kept = results.basis.kept_in(block, results.analysis.exclusions)
-        found = np.abs(results.errors(kept))
-        best = _places_of_largest(found)
-        sizes[block] = -1
-        sizes[block, : len(best)] = found[best]
-        rows[block, : len(best)] = best + kept.start if isinstance(kept, slice) else kept[best]
-    return LargestErrors(results, rows, sizes)
+    """The 50 largest errors lie in the 50 blocks whose own largest error is largest."""
+    basis, analysis = results.basis, results.analysis
+    is_same_data = previous and (previous.results.basis, previous.results.analysis.shown) == (
+        basis,
+        analysis.shown,
+    )
+    known, searched = previous.searched if previous and is_same_data else {}, {}
+    peaks = results.tally.blocks[analysis.shown][:, Sums._fields.index("largest_error")]
+    has_rows = results.tally.blocks[analysis.shown][:, Sums._fields.index("rows")] > 0
+    for block in np.sort(_places_of_largest(np.where(has_rows, peaks, -1))).tolist():
+        key = block, analysis.exclusions.in_block(block)
+        searched[key] = known[key] if key in known else _largest_in(results, block)
+    rows = np.concatenate([*searched.values()])
+    return LargestErrors(results, rows[_places_of_largest(np.abs(results.errors(rows)))], searched)
+
+
+def _largest_in(results: Results, block: int) -> Rows:
+    kept = results.basis.kept_in(block, results.analysis.exclusions)
+    best = _places_of_largest(np.abs(results.errors(kept)))
+    return best + kept.start if isinstance(kept, slice) else kept[best]
 
 
 def _places_of_largest(sizes: Floats) -> Integers:
-    least = np.partition(sizes, -LISTED)[-LISTED] if len(sizes) > LISTED else -1
+    least = np.partition(sizes, -LISTED)[-LISTED] if len(sizes) > LISTED else -np.inf
     places = np.concatenate([np.flatnonzero(sizes > least), np.flatnonzero(sizes == least)[:LISTED]])
     return places[np.argsort(-sizes[places], kind="stable")[:LISTED]]

@@ -20,6 +20,7 @@ class Counter:
     def excluded(self, exclusions: Exclusions) -> Integers:
         known, counts = self._excluded
         if exclusions is not known:
+            known, counts = (known, counts) if exclusions else (exclusions, np.zeros_like(counts))
             counts = counts.copy()
             added, restored = exclusions.changes_from(known)
             self._add(counts, added, 1)
@@ -36,7 +37,7 @@ class Counter:
         return counts
 
     def rows_to_read(self, exclusions: Exclusions, selection: Rows) -> int:
-        known = self._excluded[0]
+        known = self._excluded[0] if exclusions else exclusions
         changed = exclusions.blocks_changed_from(known)
         rows = sum(len(each.in_block(block).rows) for block in changed for each in (known, exclusions))
         return (
@@ -44,4 +45,6 @@ class Counter:
         )
 
     def _add(self, counts: Integers, rows: Rows, step: int) -> None:
-        np.add.at(counts, self._place(rows[self._present[rows]]), np.int32(step))
+        for start in range(0, len(rows), 4 * BLOCK_ROWS):  # in pieces, so that the window gets its turn
+            piece = rows[start : start + 4 * BLOCK_ROWS]
+            np.add.at(counts, self._place(piece[self._present[piece]]), np.int32(step))

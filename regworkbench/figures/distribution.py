@@ -61,7 +61,12 @@ class Histogram(Chart):
                     else f"{words.count(self._all[bar])} excluded"
                 )
                 middle = (self._left[bar] + self._right[bar]) / 2
-                layers.append(Label(f"{rows}\n{self._range_text(bar)}", middle, float(self._all[bar])))
+                nearby = (
+                    np.abs(self._left - middle) < self.view.width / 4
+                )  # the label must clear these bars too
+                layers.append(
+                    Label(f"{rows}\n{self._range_text(bar)}", middle, float(self._all[nearby].max()))
+                )
         x_axis = Axis(titled(ERROR_TITLE, results.analysis.unit), limits=(self.bins.start, self.bins.end))
         return Figure("Error distribution", x_axis, self.y_axis, tuple(layers))
 
@@ -116,7 +121,7 @@ class OverlaidErrors(Chart):
         )
         self._order = [analysis.shown, *(model for model in ranked if model != analysis.shown)]
         pooled = np.concatenate([typical_errors(results, model) for model in self._order])
-        self._bins = bins = Bins.around(pooled, results.counts.used)
+        self._bins = bins = Bins.around(pooled, results.counts.used * len(ranked) ** 2)
         self._counts = [bins.tally(results, model, analysis.exclusions) for model in self._order]
         tallest = max(int(counts[1:-1].max()) for counts in self._counts)
         self.view = View(bins.start - bins.step, bins.end + bins.step, 0, 1.1 * max(tallest, 1))
@@ -139,5 +144,9 @@ class OverlaidErrors(Chart):
             legend.append(Key(words.counted(others, "other"), "faint", as_line=True))
         x_axis = Axis(titled(ERROR_TITLE, analysis.unit))
         return Figure(
-            "Error distributions", x_axis, self.y_axis, (_ZERO, *reversed(curves), *notes), tuple(legend)
+            "Error distributions",
+            x_axis,
+            self.y_axis,
+            (_ZERO, *curves[len(named) :], *curves[: len(named)], *notes),
+            tuple(legend),
         )

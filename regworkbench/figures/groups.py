@@ -16,13 +16,19 @@ from regworkbench.figures.view import Grid, View, padded
 from regworkbench.insights.groups import Groups
 from regworkbench.progress import Progress, no_progress
 
-MOST_BARS = 24
+MOST_BARS = 14
+_MOST_IN_ORDER = 60
+"""Months and bands can be read with only some of them labelled."""
+
+
+def _keeps_order(groups: Groups) -> bool:
+    return groups.ordered and len(groups.rows) <= _MOST_IN_ORDER
 
 
 def worst_first(groups: Groups, metric: Metric) -> Integers:
     """The order to show groups in: their own if they have one and all fit, and otherwise the worst first."""
     values = groups.values[metric.key]
-    if groups.ordered and len(values) <= MOST_BARS:
+    if _keeps_order(groups):
         return np.arange(len(values))
     return np.argsort(values if metric.better == "higher" else -np.abs(values), kind="stable")
 
@@ -33,7 +39,7 @@ class GroupBars(Chart):
     def __init__(self, results: Results, groups: Groups, metric: Metric) -> None:
         super().__init__(results)
         self.groups, self._metric = groups, metric
-        self._shown = worst_first(groups, metric)[:MOST_BARS]
+        self._shown = worst_first(groups, metric)[: None if _keeps_order(groups) else MOST_BARS]
         self._values = np.nan_to_num(groups.values[metric.key][self._shown])
         self.y_axis = Axis(names=tuple(groups.labels[group] or BLANK for group in self._shown))
         overall = metric.of(results.score)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QDialog, QMessageBox
 
 from regworkbench.gui.commands import COMMANDS, Need
 from regworkbench.gui.flows.document import Document
@@ -55,6 +56,11 @@ class Bench(QObject):
         self.document.close()
 
     def _show_page(self) -> None:
+        for dialog in self.window.findChildren(
+            QDialog
+        ):  # one opened while loading is about the previous table
+            if dialog.isVisible() and dialog.isModal() and not isinstance(dialog, QMessageBox):
+                dialog.reject()
         self.window.welcome.list_recent()
         self.window.pages.setCurrentWidget(self.workspace if self.session.table else self.window.welcome)
 

@@ -12,7 +12,7 @@ from regworkbench.gui.commands import Command
 from regworkbench.gui.examples import EXAMPLES
 from regworkbench.gui.icons import icon
 from regworkbench.gui.theme import THEMES
-from regworkbench.gui.widgets import literal
+from regworkbench.gui.widgets import finish_typing, literal
 
 if TYPE_CHECKING:
     from regworkbench.gui.window import Window
@@ -70,6 +70,7 @@ def _action(window: "Window", command: Command) -> QAction:
     ]
     # Qt ignores a shortcut that is given twice, as a standard key and ours can be.
     action.setShortcuts([*{sequence.toString(): sequence for sequence in keys}.values()])
+    action.triggered.connect(lambda: finish_typing(window))
     action.triggered.connect(lambda: command.run(window))
     return action
 

@@ -94,10 +94,13 @@ class Session(QObject):
         self._move(History.redone)
 
     def toggle(self, row: int) -> None:
-        if self.results:
-            verb = "restore" if row in self.results.analysis.exclusions else "exclude"
-            number = self.results.table.row_numbers([row])[0]
-            self.edit(f"{verb} row {number}", lambda analysis: analysis.toggling(row))
+        """A row that was restored only to have a look gets its reason back."""
+        if not (self.results and self.history):
+            return
+        number = self.results.table.row_numbers([row])[0]
+        verb = "restore" if row in self.results.analysis.exclusions else "exclude"
+        reason = self.history.last_reason(row)
+        self.edit(f"{verb} row {number}", lambda analysis: analysis.toggling(row, reason))
 
     def exclude(self, rows: Rows, reason: str | None = None) -> None:
         self._edit_rows("exclude", rows, lambda analysis: analysis.excluding(rows, reason))

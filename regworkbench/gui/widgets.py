@@ -6,12 +6,14 @@ from html import escape
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -173,6 +175,14 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def finish_typing(window: QWidget) -> None:
+    """A field takes effect on losing the focus, which shortcuts and toolbar buttons leave with it."""
+    if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        field.clearFocus()
+        if field.isVisible():  # a table's editor has closed by now
+            field.setFocus()
 
 
 def clear(layout: QLayout) -> None:

@@ -60,7 +60,7 @@ class Workspace(QSplitter):
             part.setMinimumWidth(min(letter * letters, 10 * letters))
             self.addWidget(part)
         self.setStretchFactor(1, 1)
-        self.setSizes([min(letter * 28, 250), 700, min(letter * 38, 350)])
+        self.setSizes([min(letter * 28, 230), 700, min(letter * 38, 340)])
         self.restoreState(bench.window.settings.state("layout/workspace"))
         self._session.opened.connect(self._start_afresh)
         self._session.changed.connect(self._offer_pages)

@@ -10,7 +10,7 @@ from regworkbench.analysis.score import Undefined
 from regworkbench.arrays import Floats
 from regworkbench.insights import neighbours
 from regworkbench.insights.evidence import Evidence, Found, Observation
-from regworkbench.insights.paired import against_baseline, rmse_of, rmse_text
+from regworkbench.insights.paired import against_baseline, rmse_of, rmse_text, rows_text
 from regworkbench.insights.passes import Selection, Source, score_of
 from regworkbench.insights.robust import tamed
 from regworkbench.insights.study import Study, average_error, centred
@@ -98,9 +98,10 @@ def baseline(study: Study, found: Found) -> Observation | None:
     if "dominant_rows" in found and average_error(model.score) < 0.8 * average_error(other.score):
         return None
     how = "hardly better than" if leads and result.outcome != "equal" else "no better than"
+    where = f" on {rows_text(study, model)}" if model.score.rows < study.results.counts.used else ""
     return Observation(
         f"The predictions are {how} {other.phrase}: their RMSE is {rmse_text(study, model)} "
-        f"against {rmse_text(study, other)}.",
+        f"against {rmse_text(study, other)}{where}.",
         Evidence("compare"),
     )
 

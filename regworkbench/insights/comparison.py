@@ -35,6 +35,8 @@ class Comparison:
     winner: int | None
     """The model that clearly beats every other; a single model has to beat the baselines."""
     notes: tuple[str, ...]
+    close: frozenset[str]
+    """The models, by name, that the best one does not clearly beat."""
 
 
 def compare(results: Results, progress: Progress = no_progress) -> Comparison:
@@ -57,6 +59,7 @@ def comparison_of(study: Study, done: float = 1) -> Comparison:
         _verdict(study, duels),
         study.models.index(best) if won else None,
         tuple(filter(None, notes)) if others else (),
+        frozenset(each.behind.name for each in duels if others and each.outcome != "clear"),
     )
 
 

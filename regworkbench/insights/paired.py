@@ -86,13 +86,15 @@ def rmse_text(study: Study, contender: Contender) -> str:
     return study.figure(RMSE, contender.score)
 
 
+def rows_text(study: Study, contender: Contender) -> str:
+    """Says why the figures differ from the leaderboard's, where rows have no previous value."""
+    rows = words.counted(contender.score.rows, "row")
+    return f"the {rows} with an earlier value" if contender.score.rows < study.results.counts.used else rows
+
+
 def sentence(study: Study, result: Duel) -> str:
     ahead, behind = result.ahead, result.behind
-    low, high, rows = (
-        rmse_text(study, ahead),
-        rmse_text(study, behind),
-        words.counted(ahead.score.rows, "row"),
-    )
+    low, high, rows = rmse_text(study, ahead), rmse_text(study, behind), rows_text(study, ahead)
     figures = f"{ahead.phrase} has an RMSE of {low} against {high} for {behind.phrase}"
     match result.outcome, RMSE.of(behind.score):
         case _, Undefined(reason):

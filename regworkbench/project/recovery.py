@@ -137,6 +137,14 @@ class Abandoned:
     saved_at: datetime
     project: Path | None
 
+    @property
+    def own_project(self) -> Path | None:
+        """The project to save it back to, unless that holds later work."""
+        with suppress(OSError):
+            if self.project and datetime.fromtimestamp(self.project.stat().st_mtime) <= self.saved_at:
+                return self.project
+        return None
+
     def load(self, progress: Progress = no_progress) -> Work:
         try:
             content = manifest.decode((self.folder.path / MANIFEST).read_bytes())
@@ -173,7 +181,7 @@ def abandoned_work(root: Path) -> Iterator[Abandoned]:
             continue
         try:
             choices = folder.path / MANIFEST
-            name = manifest.decode(choices.read_bytes()).table.source.name
+            source = manifest.decode(choices.read_bytes()).table.source
             project = (folder.path / _PROJECT_PATH).read_bytes().decode(errors="surrogatepass")
             saved_at = datetime.fromtimestamp(choices.stat().st_mtime)
         except (FileNotFoundError, ValueError):
@@ -181,4 +189,6 @@ def abandoned_work(root: Path) -> Iterator[Abandoned]:
         except (OSError, UserError):  # unreadable for now, or a newer version's
             folder.release()
         else:
-            yield Abandoned(folder, name, saved_at, Path(project) if project else None)
+            yield Abandoned(
+                folder, Path(project).name or source.name, saved_at, Path(project) if project else None
+            )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from regworkbench.analysis.choices import Analysis
-from regworkbench.tables import Joined, Table
+from regworkbench.tables import Joined, Source, Table
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,6 @@ class Work:
     details: ReportDetails = ReportDetails()
 
 
-def source_paths(table: Table) -> list[str]:
+def sources_of(table: Table) -> list[Source]:
     """The files that nothing may be written over."""
-    return [table.source.path, *([table.recipe.source.path] if isinstance(table.recipe, Joined) else [])]
+    return [table.source, *([table.recipe.source] if isinstance(table.recipe, Joined) else [])]

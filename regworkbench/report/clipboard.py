@@ -1,14 +1,19 @@
-"""The metrics as a table that pastes into Excel and Word."""
+"""Metrics and rows as tables that paste into Excel and Word."""
 
 import re
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from regworkbench import words
 from regworkbench.analysis.effects import filter_text
 from regworkbench.analysis.metrics import METRICS
 from regworkbench.analysis.results import Results
+from regworkbench.arrays import Rows
+from regworkbench.errors import UserError
 from regworkbench.report.as_csv import FORMULA_START
-from regworkbench.report.blocks import Cell, Number, metric_cell
+from regworkbench.report.blocks import Cell, Number, count_cell, metric_cell, number_cell
+
+_MOST_CELLS = 2_000_000
 
 
 def metrics_to_paste(results: Results) -> tuple[str, str]:
@@ -25,15 +30,41 @@ def metrics_to_paste(results: Results) -> tuple[str, str]:
             for cell in cells
         ]
         rows.append([metric.title(score), *figures, metric.unit(analysis.unit)])
-    rows += [[text] for text in (str(results.counts), filter_text(analysis)) if text]
-    text = "".join("\t".join(map(_as_text, row)) + "\n" for row in rows)
+    weighting = analysis.weight_column and f"Weighted by {analysis.weight_column}."
+    remarks = (
+        "A bias above zero means predictions are too high.",
+        str(results.counts),
+        filter_text(analysis),
+        weighting,
+    )
+    rows += [[text] for text in remarks if text]
+    text = _tab_separated(rows)
     body = "".join(f"<tr>{''.join(map(_as_html, row))}</tr>" for row in rows)
     return text, f'<meta charset="utf-8"><table border="1" style="border-collapse: collapse">{body}</table>'
+
+
+def rows_to_paste(results: Results, rows: Rows) -> str:
+    """These rows as typed, with their errors, as tab-separated text."""
+    table = results.table
+    if len(rows) * len(table.names) > _MOST_CELLS:
+        raise UserError("That is too much to copy. Export the rows as a CSV file instead.")
+    columns: list[Sequence[Cell]] = [
+        [*map(count_cell, table.row_numbers(rows).tolist())],
+        *(table.texts(name, rows) for name in table.names),
+        [*map(number_cell, results.errors(rows).tolist())],
+    ]
+    return _tab_separated([["Row", *table.names, "Error"], *zip(*columns, strict=True)])
+
+
+def _tab_separated(rows: Iterable[Sequence[Cell]]) -> str:
+    return "".join("\t".join(map(_as_text, row)) + "\n" for row in rows)
 
 
 def _as_text(cell: Cell) -> str:
     if isinstance(cell, Number):
         return words.typed(cell.value)
+    if re.fullmatch(r"-[\d.,]+%?", cell):  # a negative number, as typed
+        return cell
     return re.sub(FORMULA_START + '|^"', r"'\g<0>", " ".join(cell.split()))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from regworkbench.progress import Progress, no_progress
-from regworkbench.project.work import source_paths
+from regworkbench.project.work import sources_of
 from regworkbench.report.as_csv import write_metrics_csv, write_rows_csv
 from regworkbench.report.as_excel import write_excel
 from regworkbench.report.document import Report
@@ -33,5 +33,5 @@ FORMATS = (PDF, EXCEL, METRICS_CSV, ROWS_CSV)
 
 
 def export(report: Report, path: Path, kind: Format, progress: Progress = no_progress) -> None:
-    with atomic_write(path, source_paths(report.results.table)) as file:
+    with atomic_write(path, sources_of(report.results.table)) as file:
         kind.write(report, file, progress)

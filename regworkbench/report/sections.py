@@ -31,9 +31,9 @@ from regworkbench.report.blocks import (
     metric_cell,
     number_cell,
 )
-from regworkbench.tables import Joined
+from regworkbench.tables import Joined, guess_columns
 
-MOST_GROUPS_LISTED = 40
+MOST_GROUPS_LISTED = 60
 _NOT_COUNTED: dict[int, str] = {Status.SKIPPED: "skipped in any case", Status.FILTERED: "outside the filter"}
 
 
@@ -51,12 +51,18 @@ def opening(results: Results, details: ReportDetails, made: datetime) -> Iterato
 
 def summary(results: Results) -> Iterator[Block]:
     analysis = results.analysis
-    yield Text(effects.summary(results), "lead")
+    name = f"{analysis.model.column}: " if len(analysis.models) > 1 else ""
+    yield Text(name + effects.summary(results), "lead")
+    pooled = guess_columns(results.table).model_column
+    pooling = pooled and pooled not in [each.column for each in analysis.filters]
     yield Text(f"“{analysis.model.column}” is compared with “{analysis.actual}”. {results.counts}.")
     sparse = [each.text for each in sparse_models(results)] if len(analysis.models) > 1 else []
     remarks = [
         effects.filter_text(analysis),
         *results.table.notes,
+        f"“{pooled}” seems to name several models. Their rows are scored here as one list."
+        if pooling
+        else "",
         *sparse,
         *effects.effect_of_exclusions(results),
     ]
@@ -117,11 +123,13 @@ def comparison(results: Results, digest: Digest | None) -> Iterator[Block]:
     if digest:
         yield from (Text(text) for text in (digest.comparison.verdict, *digest.comparison.notes) if text)
         entries = [*digest.comparison.entries]
-    notes = [f"{entry.name}: {entry.note}" for entry in entries if entry.note]
+    close = digest.comparison.close if digest else frozenset()
+    notes = ["≈ marks the models that the best one does not clearly beat."] if close else []
+    notes += [f"{entry.name}: {entry.note}" for entry in entries if entry.note]
     header = ["Model", "RMSE", "MAE", "R²", "Bias", "Adjusted R²", "Predictors"]
     rows: list[list[Cell]] = [
         [
-            entry.name,
+            "≈ " * (entry.name in close) + entry.name,
             *(metric_cell(metric, entry.score) for metric in (RMSE, MAE, R2, BIAS)),
             "" if entry.model is None else metric_cell(ADJUSTED_R2, entry.score),
             "" if entry.model is None else count_cell(entry.score.predictors),
@@ -143,7 +151,7 @@ def by_group(groups: Groups, most: int | None) -> Iterator[Block]:
     yield Text(f"By {groups.column}", "heading")
     if groups.fold_summary:
         yield Text(groups.fold_summary)
-    yield Charts([partial(GroupBars, groups=groups, metric=MAE)], min(90 + 16 * len(order), 440))
+    yield Charts([partial(GroupBars, groups=groups, metric=MAE)], min(90 + 16 * len(order), 330))
 
     def cell(metric: Metric, value: float) -> Cell:
         return Number(value, metric.text(value, "")) if value == value else ""
@@ -170,7 +178,7 @@ def over_time(column: str) -> Iterator[Block]:
 def exclusion_listing(results: Results, part: slice) -> Listing:
     table, analysis = results.table, results.analysis
     rows, reasons = analysis.exclusions.rows[part], analysis.exclusions.reasons[part]
-    ids = [table.texts(analysis.id_column, rows)] if analysis.id_column else []
+    ids = [table.texts(analysis.naming_column, rows)] if analysis.naming_column else []
     remarks = [_NOT_COUNTED.get(status) for status in results.statuses(rows).tolist()]
     columns: list[Sequence[Cell]] = [
         [Number(number, str(number)) for number in table.row_numbers(rows).tolist()],
@@ -187,7 +195,7 @@ def exclusion_listing(results: Results, part: slice) -> Listing:
     ]
     header = [
         "Row",
-        *[analysis.id_column or ""] * len(ids),
+        *[analysis.naming_column or ""] * len(ids),
         "Actual",
         "Predicted",
         "Error",

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from regworkbench.analysis.defaults import with_best_shown
 from regworkbench.analysis.results import Results, evaluate
 from regworkbench.errors import UserError
 from regworkbench.progress import no_progress
@@ -38,6 +39,7 @@ def _report(request: Namespace) -> str:
     work = read_work(request, whole=writes_files or request.findings)
     analysis = chosen_analysis(request, work, with_extras=writes_files or request.findings)
     results = evaluate(work.table, analysis)
+    results = results if work.analysis else with_best_shown(results)
     if writes_files or not request.json:
         from regworkbench.report.locale import adopt_number_style
 

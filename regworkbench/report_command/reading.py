@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import fields
 
+from regworkbench.analysis.defaults import widened_if_long
 from regworkbench.errors import UserError
 from regworkbench.project import SUFFIX
 from regworkbench.project.work import Work
@@ -39,6 +40,8 @@ def read_work(request: Namespace, whole: bool) -> Work:
         if more and request.predicted:
             raise UserError("A long table has one column of predictions, so give --predicted once.")
         table = widen(table, request.model_column, key, actual, predicted)
+    elif not (request.actual or request.predicted):
+        table = widened_if_long(table)
     return Work(table, None)
 
 

@@ -12,7 +12,7 @@ from tests.making import SALARIES, scored, write_csv
 def test_exclusions_follow_the_id_and_nothing_else():
     old = scored({**SALARIES, "id": ["a", "b", "c", "", "e"]}, id_column="id")
     analysis = old.analysis.excluding([0], "typo").excluding([1, 2, 3])
-    new = table_from({**SALARIES, "id": ["c", "", "c", "x", "a"]})
+    new = table_from({**SALARIES, "id": ["c", "", "c", "x", "a"], "actual": [1.0, 2, 3, 4, 4]})
     carried = carry_over(old.table, analysis, new)
     assert (carried.analysis.exclusions.rows.tolist(), carried.analysis.exclusions.reason(4)) == ([4], "typo")
     outcomes = [OUTCOMES[code].split(": ")[-1] for code in carried.outcomes]
@@ -45,3 +45,15 @@ def test_missing_columns_are_named():
     assert "“shop”" in carried.notes[0]
     with pytest.raises(UserError, match="no column “predicted”"):
         carry_over(old.table, old.analysis, table_from({"actual": [1.0]}))
+
+
+def test_an_id_that_only_counts_the_rows_is_not_trusted_alone():
+    old = scored({**SALARIES, "index": [*"01234"]}, [1, 4], id_column="index")
+    new = table_from({**SALARIES, "actual": [9.0, 5, 9, 9, 9], "index": [*"01234"]})
+    assert carry_over(old.table, old.analysis, new).new_rows.tolist() == [1, -1]
+
+
+def test_a_filter_that_matches_nothing_is_dropped_with_a_note():
+    old = scored({**SALARIES, "month": ["Jan"] * 5}, filters=(Values("month", ("Jan",)),))
+    carried = carry_over(old.table, old.analysis, table_from({**SALARIES, "month": ["Feb"] * 5}))
+    assert (carried.analysis.filters, "no row where month is Jan" in carried.notes[0]) == ((), True)

@@ -96,6 +96,6 @@ def test_nothing_left_is_refused_with_its_cause():
 
 def test_a_column_is_never_compared_with_itself():
     analysis = Analysis("a", (Model("b", 3), Model("c")))
-    assert analysis.with_actual("c") == Analysis("c", (Model("b", 3), Model("a")))
-    assert analysis.with_predicted("a") == analysis.swapped() == Analysis("b", (Model("a", 3), Model("c")))
+    assert analysis.with_actual("c") == Analysis("c", (Model("b", 3),))
+    assert analysis.with_predicted("a") == analysis.swapped() == Analysis("b", (Model("a", 3),))
     assert analysis.with_predicted("c") == replace(analysis, shown=1)

@@ -50,3 +50,10 @@ class TestSuggestions:
 
     def test_small_errors_among_mostly_exact_rows_are_ordinary(self, rule):
         assert suggested(np.r_[np.zeros(160), np.tile([1, -1], 20), 40], rule) == [200]
+
+
+def test_small_effects_are_told_in_percent():
+    assert (
+        effects.effect_of_exclusions(scored(SALARIES, [1]))[0]
+        == "Without that row, MSE is 25% higher and MAE is 25% higher."
+    )

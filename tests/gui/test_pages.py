@@ -27,8 +27,11 @@ def test_the_leaderboard(deliveries):
     assert cells(page.table, 0) == [*models, "Always the average", "The previous value"]
     assert page.verdict.text().startswith("“Traffic forecast” is clearly the best")
     deliveries.pick(page.first, "Distance forecast")
+    deliveries.pick(page.second, "Planner")
     assert page.answer.text().startswith("“Distance forecast” is clearly better than “Planner estimate”")
+    listed = cells(page.table, 0)
     deliveries.click_cell(page.table, 2, 6)
+    assert cells(page.table, 0) == listed
     assert deliveries.figures()[2] == page.table.text(2, 1)
     deliveries.key(Key.Key_F2, on=page.table)
     deliveries.type(editor := page.table.findChild(QLineEdit), "7")
@@ -75,7 +78,7 @@ def test_a_click_on_a_group_narrows_the_plots(deliveries):
 def test_thousands_of_groups(deliveries):
     page = deliveries.go_to(ByGroup)
     deliveries.pick(page.column, "Order ID")
-    assert page.plot.view.figure.title == "MAE by Order ID: the worst 24 of 1,998"
+    assert page.plot.view.figure.title == "MAE by Order ID: the worst 14 of 1,998"
     assert page.table.text(0, 0) == "D-11089"
 
 

@@ -1,12 +1,14 @@
 import errno
 import os
+import time
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from regworkbench.folders import recovery_folder
 from regworkbench.gui.examples import DELIVERIES
-from tests.gui.user import cells
+from regworkbench.project.archive import open_project
+from tests.gui.user import Key, cells
 from tests.making import SALARIES, write_csv
 
 NAMED = {"id": [*"abcde"], **SALARIES}
@@ -118,7 +120,10 @@ def test_new_data_shows_what_carries_over_by_id(edited, tmp_path, keep):
     edited.click(1)
     edited.command("new_data")
     edited.choose_file(write_csv(tmp_path / "next.csv", {**NAMED, "id": [*"exyzw"]}))
-    assert cells(edited.dialog.rows, 4) == ["Not carried over: the ID is not in the new data", "Carried over"]
+    assert cells(edited.dialog.rows, 4) == [
+        "Not carried over: the ID is not in the new data",
+        "Carried over, though its actual value has changed",
+    ]
     if not keep:
         edited.press("Exclude the 1 matching row")
     edited.press("Continue")
@@ -130,4 +135,71 @@ def test_reading_a_changed_source_again_moves_no_exclusion_by_position(edited, t
     write_csv(tmp_path / "pay.csv", {name: values[::-1] for name, values in NAMED.items()})
     edited.command("reading")
     edited.press("Read it this way")
-    assert edited.results.table.texts("id", [*edited.excluded]) == ["e"]
+    assert "pay.csv has changed since it was read" in edited.sees(edited.dialog)
+    edited.press("Continue")
+    edited.answer("Don’t save")
+    assert ([*edited.excluded], edited.results.table.texts("id", [0])) == ([0], ["e"])
+
+
+def saved_as(user, path):
+    user.shortcut("save")
+    user.choose_file(path)
+    return path
+
+
+def test_reading_the_same_file_the_same_way_changes_nothing(edited):
+    edited.command("reading")
+    edited.press("Read it this way")
+    assert (edited.dialog, edited.window.commands["undo"].isEnabled()) == (None, True)
+
+
+def test_save_takes_in_what_is_still_being_typed(edited, tmp_path):
+    path = saved_as(edited, tmp_path / "pay.regwb")
+    edited.overview.lists.setCurrentIndex(1)
+    table = edited.overview.lists.excluded.table
+    edited.click_cell(table, 0, 6)
+    edited.key(Key.Key_F2, on=table)
+    edited.type(table.findChild(QLineEdit), "typo")
+    edited.press("Save")
+    edited.key(Key.Key_K, on=edited.workspace.columns.unit)
+    edited.shortcut("save")
+    analysis = open_project(path).analysis
+    assert (analysis.exclusions.reason(4), analysis.unit) == ("typo", "k")
+
+
+def test_a_project_changed_elsewhere_is_not_written_over_unasked(edited, start, tmp_path):
+    path, other = saved_as(edited, tmp_path / "pay.regwb"), start()
+    other.open(path)
+    other.click(0)
+    other.command("save")
+    edited.click(1)
+    edited.command("save")
+    assert "changed elsewhere" in edited.answer("Cancel")
+    assert open_project(path).analysis.exclusions.rows.tolist() == [0, 4]
+
+
+def test_old_recovered_work_is_not_saved_over_a_newer_project(edited, start, tmp_path):
+    path = saved_as(edited, tmp_path / "pay.regwb")
+    edited.click(0)
+    crash(edited)
+    os.utime(path, (time.time() + 60,) * 2)
+    user = start()
+    user.window.begin(None)
+    assert "pay.regwb" in user.answer("Recover")
+    assert ([*user.excluded], user.window.bench.document.project) == ([0, 4], None)
+
+
+def test_a_second_file_adds_its_model_and_keeps_the_work(edited, tmp_path):
+    path = saved_as(edited, tmp_path / "pay.regwb")
+    edited.command("join")
+    edited.choose_file(write_csv(tmp_path / "p.csv", {"id": [*"edcba"], "mine": [9, 7, 6, 5, 4.5]}))
+    edited.press("Pair rows")
+    assert (edited.results.analysis.predicted, [*edited.excluded]) == (("predicted", "mine"), [4])
+    edited.command("save")
+    assert open_project(path).analysis == edited.results.analysis
+
+
+def test_a_dialog_does_not_outlive_its_table(salaries):
+    salaries.window.open_file(DELIVERIES.path)
+    salaries.window.commands["suggest"].trigger()
+    assert (salaries.dialog, salaries.results.counts.total, salaries.excluded) == (None, 2000, {})

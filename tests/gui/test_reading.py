@@ -44,7 +44,8 @@ def test_another_sheet(user, tmp_path):
     user.command("reading")
     user.pick(user.dialog.pickers["sheet"], "R&D")
     user.press("Read it this way")
-    assert user.figures()[1] == "7"
+    user.press("Continue")
+    assert (user.figures()[1], user.workspace.columns._file.text()) == ("7", "a.xlsx · R&&D")
 
 
 def test_day_and_month_are_asked_about_when_the_dates_are_wanted(user, tmp_path):

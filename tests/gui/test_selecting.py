@@ -1,6 +1,6 @@
 import numpy as np
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from regworkbench.figures.figure import Bars, Line
 from regworkbench.gui.tabs.rows import AllRows
@@ -134,3 +134,21 @@ def test_the_rows_tab_sorts_and_is_linked(deliveries):
     assert cells(table, 5) == sorted(cells(table, 5))
     deliveries.key(Key.Key_A, Modifier.ControlModifier, on=table)
     assert "2,000 selected" in deliveries.sees()
+
+
+def test_a_reason_goes_to_the_row_last_clicked_and_survives_a_second_look(salaries):
+    salaries.click_cell(salaries.overview.lists.largest.table, 0)
+    salaries.key(Key.Key_Space, on=salaries.overview.lists.largest.table)
+    for reason, row in (("typo", 0), ("strike", 4)):
+        salaries.shortcut("reason")
+        salaries.type(salaries.dialog.reason.lineEdit(), reason)
+        salaries.press("Save reason")
+        salaries.click(row)
+    salaries.click(4)
+    assert salaries.excluded == {0: "strike", 4: "typo"}
+
+
+def test_copy_the_selected_rows(salaries):
+    salaries.click_cell(salaries.overview.lists.largest.table, 1)
+    salaries.shortcut("copy_rows")
+    assert QApplication.clipboard().text().splitlines()[1] == "2\t4\t4.5\t-0.5"

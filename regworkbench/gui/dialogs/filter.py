@@ -30,9 +30,10 @@ class FilterDialog(Dialog):
         super().__init__(parent, "Filter", "Apply filter", self._apply)
         self._session, self._results = session, results
         self._offered: Condition | None = None
+        analysis = results.analysis
         self.column = Picker("Column", self._load)
         self.column.offer(results.table.names)
-        self.column.show_value(column or results.analysis.group_column or results.table.names[0])
+        self.column.show_value(column or analysis.group_column or analysis.date_column or analysis.actual)
         self.values = CheckList("values")
         self.low, self.high = QLineEdit(placeholderText="no limit"), QLineEdit(placeholderText="no limit")
         self.first, self.last = QDateEdit(), QDateEdit()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from regworkbench import words
-from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.results import Results
 from regworkbench.arrays import Rows
 from regworkbench.gui.dialogs.dialog import Dialog
 from regworkbench.gui.widgets import label
@@ -14,9 +14,8 @@ _COMMON = ("Typing error", "Measurement fault", "One-off event", "Duplicate")
 
 
 class ReasonDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, exclusions: Exclusions, rows: Rows, which: str, then: Callable[[str], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, results: Results, rows: Rows, then: Callable[[str], object]) -> None:
+        exclusions = results.analysis.exclusions
         super().__init__(
             parent, "Give a reason", "Save reason", lambda: then(self.reason.currentText().strip())
         )
@@ -25,7 +24,14 @@ class ReasonDialog(Dialog):
         self.reason.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.reason.setCompleter(None)  # type: ignore[arg-type]  # it would lengthen a reason without asking
         self.reason.addItems([*filter(None, dict.fromkeys([*exclusions.reasons[:1000], *_COMMON]))])
-        self.reason.setEditText(exclusions.reason(int(rows[0])))
-        subject = f"the {words.counted(len(rows), 'row')} {which}"
-        self.arrange(label(f"The reason for {subject}. Every report shows it."), self.reason)
+        given = set(exclusions.reasons[exclusions.rows.searchsorted(rows[:1000])])
+        self.reason.setEditText(min(given) if len(given) == 1 else "")
+        numbers = words.listed([*map(str, results.table.row_numbers(rows[:6]))])
+        subject = (
+            f"{words.count(len(rows))} rows" if len(rows) > 6 else f"row{'s' * (len(rows) > 1)} {numbers}"
+        )
+        warning = " It replaces the reasons that they have now." if len(given) > 1 else ""
+        self.arrange(
+            label(f"The reason for excluding {subject}. Every report shows it.{warning}"), self.reason
+        )
         self.reason.setFocus()

@@ -1,6 +1,7 @@
 """Whether the work is saved: the title, saving, the question before losing it, and the recovery copy."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from regworkbench.folders import recovery_folder
 from regworkbench.gui.flows.flow import Flow
 from regworkbench.gui.flows.loading import Loaded, Origin
 from regworkbench.gui.messages import Answer, ask, choose_target, warn
+from regworkbench.gui.widgets import finish_typing
 from regworkbench.project import SUFFIX
 from regworkbench.project.work import ReportDetails, Work
 from regworkbench.tables import Table
@@ -36,6 +38,7 @@ class Document(Flow):
         self._saved: Work | None = None
         self._given_up: Work | None = None
         self._warned = False
+        self._stamp: tuple[int, int] | None = None
         self._recovery_timer = QTimer(self, singleShot=True, interval=_RECOVERY_DELAY_MS)
         self._recovery_timer.timeout.connect(self.keep_copy)
         self._copy_failed.connect(self._warn_of_no_copy)
@@ -72,9 +75,10 @@ class Document(Flow):
         folder = beside.parent if is_own and isinstance(beside, Path) else self.window.settings.last_folder()
         return folder.absolute() / (Path(self.name.removesuffix(".gz")).stem + ending)
 
-    def adopt(self, loaded: Loaded | None) -> None:
+    def adopt(self, loaded: Loaded | None, is_same_project: bool = False) -> None:
         self.origin, self.unshaped = (loaded.origin, loaded.unshaped) if loaded else (None, None)
         self.project, self.details = (loaded.project, loaded.details) if loaded else (None, ReportDetails())
+        self._stamp = self._stamp if is_same_project else _stamp_of(self.project)
         self.session.open(*((loaded.table, loaded.results) if loaded else (None, None)))
         self._saved = None if loaded and loaded.is_unsaved else self.work
         self._note_change()
@@ -85,6 +89,7 @@ class Document(Flow):
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Go on to something that drops the open work, asking first if that would lose any."""
+        finish_typing(self.window)
         if not self.is_unsaved:
             then()
             return
@@ -109,6 +114,7 @@ class Document(Flow):
             self._given_up = self.work
             close()
 
+        finish_typing(self.window)
         if any(channel in self.jobs.running for channel in WRITING):
             ask(
                 self.window,
@@ -123,10 +129,18 @@ class Document(Flow):
         return True
 
     def save(self, then: Callable[[], object] = bool) -> None:
-        if self.project:
+        if not self.project:
+            self.save_as(then)
+        elif _stamp_of(self.project) in (self._stamp, None) or "save" in self.jobs.running:
             self._write(then, self.project)
         else:
-            self.save_as(then)
+            ask(
+                self.window,
+                f"{self.name} has been changed elsewhere since you opened it.",
+                Answer("Save under another name…", partial(self.save_as, then)),
+                Answer("Replace it", partial(self._write, then, self.project)),
+                Answer("Cancel"),
+            )
 
     def save_as(self, then: Callable[[], object] = bool) -> None:
         suggestion = self.suggested_path(SUFFIX)
@@ -156,7 +170,7 @@ class Document(Flow):
             self.window.settings.remember_file(path)
             self.bench.status.say(f"Saved {path.name}")
             if self.session.table is work.table:
-                self.project, self._saved = path, work
+                self.project, self._saved, self._stamp = path, work, _stamp_of(path)
                 self._note_change()
             if then is not bool:
                 self.when_safe(then)
@@ -180,3 +194,11 @@ class Document(Flow):
         if not self._warned:
             self._warned = True
             warn(self.window, f"No recovery copy of your work can be kept, so save it yourself. {cause}")
+
+
+def _stamp_of(path: Path | None) -> tuple[int, int] | None:
+    """Changes whenever the file does."""
+    with suppress(OSError):
+        if path:
+            return path.stat().st_mtime_ns, path.stat().st_size
+    return None

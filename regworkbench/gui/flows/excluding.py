@@ -4,7 +4,6 @@ import numpy as np
 
 from regworkbench.analysis.choices import Analysis
 from regworkbench.analysis.exclusions import NO_ROWS
-from regworkbench.arrays import Rows
 from regworkbench.gui.dialogs.filter import FilterDialog
 from regworkbench.gui.dialogs.reason import ReasonDialog
 from regworkbench.gui.dialogs.skipped import SkippedDialog
@@ -35,15 +34,9 @@ class Excluding(Flow):
         if not (results := self.session.results):
             return
         exclusions, selection = results.analysis.exclusions, self.session.selection
-        choices: dict[str, Rows] = {
-            "selected": selection[exclusions.holds(selection)],
-            "with no reason yet": exclusions.rows[np.equal(exclusions.reasons, "")],
-            "excluded": exclusions.rows,
-        }
-        which, rows = next(choice for choice in choices.items() if len(choice[1]))
-        ReasonDialog(
-            self.window, exclusions, rows, which, lambda text: self.session.give_reason(rows, text)
-        ).open()
+        choices = selection[exclusions.holds(selection)], exclusions.rows[np.equal(exclusions.reasons, "")]
+        rows = next((each for each in choices if len(each)), exclusions.rows)
+        ReasonDialog(self.window, results, rows, lambda text: self.session.give_reason(rows, text)).open()
 
     def suggest(self) -> None:
         SuggestDialog(self.window, self.session).open()

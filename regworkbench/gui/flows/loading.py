@@ -1,11 +1,12 @@
 """From a file to something that the window can show. It all runs off the UI thread, and needs no Qt."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from regworkbench.analysis.carry_over import CarryOver, carry_over
-from regworkbench.analysis.defaults import first_analysis
+import numpy as np
+
+from regworkbench.analysis.carry_over import CARRIED, CarryOver, carry_over
+from regworkbench.analysis.defaults import first_analysis, widened_if_long, with_best_shown
 from regworkbench.analysis.results import Results, evaluate
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, part_of
@@ -52,15 +53,13 @@ def read(origin: Origin, options: ReadOptions, progress: Progress) -> Table:
 
 def load(origin: Origin, options: ReadOptions, progress: Progress) -> Loaded:
     table = read(origin, options, part_of(progress, 0, 0.7))
-    guess = guess_columns(table)
-    if not guess.candidates:
+    if not guess_columns(table).candidates:
         raise UserError(f"{table.source.name} has no column of numbers, so there is nothing to score.")
-    unshaped = None
-    if guess.model_column and guess.actual and guess.predicted:
-        with suppress(UserError):  # it then opens as it stands
-            table, unshaped = widen(table, guess.model_column, None, guess.actual, guess.predicted[0]), table
-    loaded = with_defaults(table, part_of(progress, 0.7, 1))
-    return replace(loaded, origin=origin, is_unsaved=isinstance(origin, str), unshaped=unshaped)
+    wide = widened_if_long(table)
+    loaded = with_defaults(wide, part_of(progress, 0.7, 1))
+    return replace(
+        loaded, origin=origin, is_unsaved=isinstance(origin, str), unshaped=None if wide is table else table
+    )
 
 
 def with_defaults(table: Table, progress: Progress) -> Loaded:
@@ -70,18 +69,13 @@ def with_defaults(table: Table, progress: Progress) -> Loaded:
         for models in (guess.predicted, guess.predicted[:1]):
             try:
                 results = evaluate(table, first_analysis(table, guess.actual, models), None, progress)
-                return Loaded(table, _showing_best(results) if isinstance(table.recipe, Widened) else results)
+                return Loaded(table, with_best_shown(results))
             except Ambiguous:
                 raise
             except UserError:
                 if len(guess.candidates) <= 2:
                     raise
     return Loaded(table, None)
-
-
-def _showing_best(results: Results) -> Results:
-    errors = [score.sums.squared_error for score in results.scores]
-    return evaluate(results.table, replace(results.analysis, shown=errors.index(min(errors))), results)
 
 
 def from_work(work: Work, project: Path | None, progress: Progress) -> Loaded:
@@ -95,6 +89,27 @@ def with_set_up_of(old: Results, table: Table, progress: Progress) -> Loaded:
     guess_columns(table)
     carried = carry_over(old.table, old.analysis, table)
     return Loaded(table, evaluate(table, carried.analysis, None, progress), carried=carried)
+
+
+def only_adds_to(old: Table, new: Table) -> bool:
+    """A join keeps the first table's columns, and its rows in their places."""
+    return (
+        isinstance(new.recipe, Joined)
+        and new.source == old.source
+        and new.names[: len(old.names)] == old.names
+    )
+
+
+def with_added_models(old: Results, table: Table, progress: Progress) -> Loaded:
+    guess = guess_columns(table)
+    added = [name for name in guess.candidates if name not in old.table.names]
+    models = added if len(added) == 1 else [name for name in added if name in guess.predicted]
+    analysis, rows = (
+        old.analysis.with_models((*old.analysis.predicted, *models)),
+        old.analysis.exclusions.rows,
+    )
+    carried = CarryOver(analysis, (), rows, rows, np.full(len(rows), CARRIED))
+    return Loaded(table, evaluate(table, analysis, None, progress), carried=carried)
 
 
 def shaped_like(old: Table, table: Table, progress: Progress, predictions: Path | None = None) -> Table:

@@ -126,7 +126,7 @@ class Opening(Flow):
     def _recover(self, found: "Abandoned") -> None:
         def work(progress: Progress) -> Loaded:
             loaded = from_work(
-                found.load(part_of(progress, 0, 0.7)), found.project, part_of(progress, 0.7, 1)
+                found.load(part_of(progress, 0, 0.7)), found.own_project, part_of(progress, 0.7, 1)
             )
             return replace(loaded, is_unsaved=True)
 

@@ -45,7 +45,8 @@ class Reshaping(Flow):
                 self.session.use_table(other)
                 retry()
 
-            self.jobs.run("open", settled, use, label="Reading")
+            if self.session.table is table:
+                self.jobs.run("open", settled, use, label="Reading")
 
         answers = [Answer(reading.label, partial(settle, reading.value)) for reading in error.readings]
         ask(self.window, str(error), *answers, Answer("Cancel"))
@@ -67,7 +68,7 @@ class Reshaping(Flow):
             shaped = loading.shaped_like(table, fresh, part_of(progress, 0.6, 0.8), second)
             return _fitted(results, shaped, part_of(progress, 0.8, 1))
 
-        again = partial(self.bench.opening.read, origin, reread, done=self._replace_table)
+        again = partial(self.bench.opening.read, origin, reread, done=partial(self._replace_table, results))
         ReadingDialog(self.window, self.jobs, origin, table.asked, again).open()
 
     def join(self) -> None:
@@ -86,7 +87,7 @@ class Reshaping(Flow):
 
         def ask_keys(second: Loaded) -> None:
             def pair(ours: str, theirs: str) -> None:
-                self._reshape(lambda table, progress: join(table, second.table, ours, theirs, progress))
+                self._reshape(partial(join, actuals, second.table, ours, theirs))
 
             JoinDialog(self.window, actuals, second.table, keys[-1], pair).open()
 
@@ -96,13 +97,13 @@ class Reshaping(Flow):
         if long := self.bench.document.unshaped or self.session.table:
 
             def spread(model: str, key: str | None, actual: str, predicted: str) -> None:
-                self._reshape(lambda _, progress: widen(long, model, key, actual, predicted, progress), long)
+                self._reshape(partial(widen, long, model, key, actual, predicted), long)
 
             WidenDialog(self.window, long, spread).open()
 
     def unwiden(self) -> None:
         if long := self.bench.document.unshaped:
-            self._reshape(lambda _table, _progress: long)
+            self._reshape(lambda _: long)
 
     def use_new_data(self) -> None:
         if not (old := self.session.results):
@@ -116,9 +117,7 @@ class Reshaping(Flow):
                 loaded = loading.with_set_up_of(old, shaped, part_of(progress, 0.8, 1))
                 return replace(loaded, origin=path, details=self.bench.document.details, is_unsaved=True)
 
-            self.bench.opening.read(
-                path, work, ReadOptions(), partial(self._confirm, self.bench.opening.show)
-            )
+            self.bench.opening.read(path, work, ReadOptions(), partial(self._offer_as_new, old))
 
         def chosen(path: Path) -> None:
             if isinstance(old.table.recipe, Joined):
@@ -130,36 +129,73 @@ class Reshaping(Flow):
 
         choose_file(self.window, "Choose the new data", folder, SUFFIXES, chosen)
 
-    def _reshape(self, shape: Callable[[Table, Progress], Table], unshaped: Table | None = None) -> None:
-        if not (table := self.session.table):
-            return
+    def _reshape(self, shape: Callable[[Progress], Table], unshaped: Table | None = None) -> None:
+        old = self.session.results
 
         def work(progress: Progress) -> Loaded:
-            loaded = loading.with_defaults(shape(table, part_of(progress, 0, 0.7)), part_of(progress, 0.7, 1))
-            return replace(loaded, unshaped=unshaped)
+            table, progress = shape(part_of(progress, 0, 0.7)), part_of(progress, 0.7, 1)
+            if old and loading.only_adds_to(old.table, table):
+                return loading.with_added_models(old, table, progress)
+            return replace(loading.with_defaults(table, progress), unshaped=unshaped)
 
-        failed = partial(self.explain, retry=partial(self._reshape, shape, unshaped))
-        self.jobs.run("open", work, self._replace_table, failed=failed, label="Pairing rows")
+        self.jobs.run(
+            "open", work, partial(self._replace_table, old), failed=self._refuse, label="Pairing rows"
+        )
 
-    def _replace_table(self, loaded: Loaded) -> None:
-        """The same piece of work on a changed table. If its set-up does not fit, it is offered for saving."""
-        document, old = self.bench.document, self.session.results
+    def _refuse(self, error: UserError) -> None:
+        advice = " Say which under “How this file was read”." if isinstance(error, Ambiguous) else ""
+        warn(self.window, f"{error}{advice}")
+
+    def _replace_table(self, old: Results | None, loaded: Loaded) -> None:
+        """The work stays in its project only if the data is the same and nothing is lost."""
+        document, table, carried = self.bench.document, self.session.table, loaded.carried
         loaded = replace(loaded, origin=document.origin, details=document.details, is_unsaved=True)
-        if loaded.carried:
-            self._confirm(document.adopt, replace(loaded, project=document.project), only_if_lost=True)
-        elif old and (old.analysis.exclusions or old.analysis.filters):
-            self.bench.opening.show(loaded)
-        else:
+        assert table
+        is_same_data = (table.source.sha256, table.options.sheet) == (
+            loaded.table.source.sha256,
+            loaded.table.options.sheet,
+        )
+        if old is None:
             document.adopt(loaded)
+        elif carried is None:
+            self._start_afresh(old, loaded)
+        elif not is_same_data:
+            is_same_file = table.source.sha256 == loaded.table.source.sha256
+            note = (
+                "This is another sheet."
+                if is_same_file
+                else f"{table.source.name} has changed since it was read."
+            )
+            self._offer_as_new(old, replace(loaded, carried=replace(carried, notes=(note, *carried.notes))))
+        elif carried.notes or (carried.new_rows < 0).any() or old is not self.session.results:
+            self._offer_as_new(old, loaded)
+        elif (loaded.table.asked, loaded.table.names) != (table.asked, table.names):
+            document.adopt(replace(loaded, project=document.project), is_same_project=True)
 
-    def _confirm(self, then: Callable[[Loaded], object], loaded: Loaded, only_if_lost: bool = False) -> None:
-        old, carried = self.session.results, loaded.carried
-        assert carried
-        worth_seeing = (carried.new_rows < 0).any() if only_if_lost else len(carried.old_rows)
-        if old and (worth_seeing or carried.notes):
-            CarryOverDialog(self.window, old, loaded, then).open()
+    def _start_afresh(self, old: Results, loaded: Loaded) -> None:
+        # Reshaping the table back undoes this, so only the user's own edits are worth a question.
+        history = self.session.history
+        is_edited = history and history.cursor
+        show = partial(self.bench.opening.show if is_edited else self.bench.document.adopt, loaded)
+        analysis = old.analysis
+        if analysis.exclusions or analysis.filters:
+            text = (
+                "The table then has other rows or columns, so it starts without your exclusions and filter."
+            )
+            ask(
+                self.window,
+                text,
+                Answer("Continue", partial(self.bench.opening.show, loaded)),
+                Answer("Cancel"),
+            )
         else:
-            then(loaded)
+            show()
+
+    def _offer_as_new(self, old: Results, loaded: Loaded) -> None:
+        if loaded.carried and (len(loaded.carried.old_rows) or loaded.carried.notes):
+            CarryOverDialog(self.window, old, loaded, self.bench.opening.show).open()
+        else:
+            self.bench.opening.show(loaded)
 
 
 def _fitted(old: Results | None, table: Table, progress: Progress) -> Loaded:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
+from regworkbench import words
 from regworkbench.gui.flows.flow import Flow
 from regworkbench.gui.messages import Answer, ask, choose_target, warn
 from regworkbench.insights.digest import Digest
@@ -85,6 +86,17 @@ class Sharing(Flow):
 
         if results := self.session.results:
             self.jobs.run("copy", lambda _: metrics_to_paste(results), put, label="Copying")
+
+    def copy_rows(self) -> None:
+        from regworkbench.report.clipboard import rows_to_paste
+
+        def put(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self.bench.status.say(f"Copied {words.counted(len(rows), 'row')}")
+
+        results, rows = self.session.results, self.session.selection
+        if results:
+            self.jobs.run("copy", lambda _: rows_to_paste(results, rows), put, label="Copying")
 
     def _is_free(self) -> bool:
         if "export" in self.jobs.running:

@@ -104,7 +104,7 @@ class ColumnsPanel(QWidget):
     def _offer_columns(self) -> None:
         if not (table := self._session.table):
             return
-        self._file.setText(literal(table.source.name))
+        self._file.setText(literal(" · ".join(filter(None, (table.source.name, table.options.sheet)))))
         self._file.setToolTip(
             tooltip(f"{table.source.path or table.source.name}\nClick to see how it was read.")
         )

@@ -1,14 +1,12 @@
 """The two lists under the plots: the largest errors, and the excluded rows."""
 
 import numpy as np
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QTabWidget
 
 from regworkbench import words
-from regworkbench.analysis.exclusions import BLOCK_ROWS
-from regworkbench.analysis.largest import LargestErrors, blocks_to_search, largest_errors
+from regworkbench.analysis.largest import LargestErrors, largest_errors
 from regworkbench.analysis.results import Results, Status
-from regworkbench.gui.jobs import QUICK_ROWS
 from regworkbench.gui.panels.item_table import Field
 from regworkbench.gui.panels.panel import Panel
 from regworkbench.gui.panels.row_table import RowTable, value_fields
@@ -26,19 +24,11 @@ class LargestErrorsList(Panel):
         self.setLayout(column(self.table))
 
     def reset(self) -> None:
-        self.session.jobs.drop(self)
         self._found = None
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
-        previous = self._found
-        quick = len(blocks_to_search(results, previous)) * BLOCK_ROWS <= QUICK_ROWS
-        if not quick:
-            self.table.show_items([*value_fields(results, results), _FILLER], range(0))
-        self.session.jobs.run(self, lambda _: largest_errors(results, previous), self._show, quick=quick)
-
-    def _show(self, found: LargestErrors) -> None:
-        self._found = found
+        found = self._found = largest_errors(results, self._found)
         self.table.show_items([*value_fields(found.results, found.results), _FILLER], found.rows)
 
 
@@ -79,6 +69,14 @@ class ErrorLists(QTabWidget):
             commands[name].enabledChanged.connect(link.setEnabled)
         self.setCornerWidget(holder(row(*self._links.values(), 6, spacing=14, margin=2)))
         session.changed.connect(self._count)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The tabs come first. Each link that does not fit is in the Edit menu too."""
+        room = self.width() - self.tabBar().sizeHint().width() - 4 * self.fontMetrics().height()
+        for link in self._links.values():
+            room -= link.sizeHint().width() + 14
+            link.setVisible(room > 0)
+        super().resizeEvent(event)
 
     def _count(self) -> None:
         excluded = len(self._session.results.analysis.exclusions) if self._session.results else 0

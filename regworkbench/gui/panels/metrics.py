@@ -50,7 +50,8 @@ class MetricLine(QWidget):
         notes = [value.reason] if isinstance(value, Undefined) else []
         if metric is not ADJUSTED_R2 and not notes:
             notes.append(metric.note(results.score))
-        notes += [f"all rows: {metric.text(before, '').replace('Not', 'not')}" for before in values[1:]]
+        earlier = "before exclusions" if results.analysis.filters else "all rows"
+        notes += [f"{earlier}: {metric.text(before, '').replace('Not', 'not')}" for before in values[1:]]
         self.value.setText(metric.text(value, unit))
         self.value.setEnabled(True)
         set_text(self.note, "\n".join(filter(None, notes)))

@@ -38,7 +38,7 @@ def number_field(header: str, values: Callable[[Rows], Floats]) -> Field:
 
 def value_fields(results: Results, shares_of: Results) -> list[Field]:
     """Row, ID, actual, predicted, error, and the row's share of the squared error in `shares_of`."""
-    table, id_column = results.table, results.analysis.id_column
+    table, id_column = results.table, results.analysis.naming_column
 
     def shares(rows: Rows) -> Sequence[str]:
         return [*map(effects.share_text, effects.error_shares(shares_of, rows).tolist())]

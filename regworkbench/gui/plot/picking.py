@@ -67,6 +67,7 @@ class Picking(QObject):
         elif adds:
             session.find_and_select(lambda: np.array([pick.row]), add=True, size=1)
         else:
+            session.select(NO_ROWS)
             session.toggle(pick.row)
 
     def _select(self, outline: QPolygonF, adds: bool) -> None:

@@ -180,7 +180,7 @@ class PlotView(pg.PlotWidget):
 
     def _relabel(self) -> None:
         font, area = QFontMetricsF(self._font), self.area
-        for item, room in ((self._across, area.width()), (self._up, area.height() + 3 * font.height())):
+        for item, room in ((self._across, area.width()), (self._up, area.height() + font.height())):
             title = item.described.title
             if font.horizontalAdvance(title) > room:  # the unit goes before any of the name does
                 title = font.elidedText(title.partition(" (")[0], Qt.TextElideMode.ElideRight, room)

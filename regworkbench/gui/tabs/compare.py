@@ -18,13 +18,14 @@ from regworkbench.figures.distribution import OverlaidErrors
 from regworkbench.gui.panels.item_table import Field, ItemTable
 from regworkbench.gui.plot.pane import PlotPane
 from regworkbench.gui.tabs.tab import Tab
-from regworkbench.gui.widgets import Link, Picker, column, holder, label, row, set_text
-from regworkbench.insights.comparison import Entry, head_to_head
+from regworkbench.gui.widgets import Link, Picker, column, holder, label, row, scrolling, set_text
+from regworkbench.insights.comparison import Comparison, Entry, head_to_head
 from regworkbench.insights.digest import Digest
 
 if TYPE_CHECKING:
     from regworkbench.gui.bench import Bench
 
+_FEWEST_ROWS = 10
 _METRICS = (RMSE, MAE, R2, BIAS, ADJUSTED_R2)
 
 
@@ -35,8 +36,10 @@ class Compare(Tab):
         super().__init__(bench)
         self.verdict, self._notes, self.answer = label(scale=1.1, bold=True), label(quiet=True), label()
         self._entries: tuple[Entry, ...] = ()
+        self._comparison: Comparison | None = None
         self._sort = 1, False
         self.table = ItemTable("Leaderboard")
+        self.table.setMinimumHeight(9 * self.fontMetrics().height())
         self.table.make_sortable()
         self.table.sort_requested.connect(self._set_sort)
         self.table.chosen.connect(self._choose)
@@ -53,33 +56,47 @@ class Compare(Tab):
         self._notes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         top = column(heading, self.table, self._duel, spacing=0)
         self.plot = PlotPane(self.session, "Error distributions", OverlaidErrors)
-        self.setLayout(column(self.split("compare", {holder(top): 70, self.plot: 30})))
+        self.setLayout(column(self.split("compare", {scrolling(holder(top)): 70, self.plot: 30})))
         self.session.digest_changed.connect(self.request_refresh)
 
     @staticmethod
     def has_content(results: Results) -> bool:
-        return len(results.analysis.models) > 1
+        return len(results.analysis.models) > 1 or results.table.row_count >= _FEWEST_ROWS
 
     def reset(self) -> None:
         self.session.jobs.drop(self)
-        self._entries = ()
+        self._entries, self._comparison = (), None
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
         found, names = self.session.digest, results.analysis.predicted
-        # The models' own figures are ready at once; the baselines follow with the verdict.
-        entries = [Entry(name, index, results.scores[index]) for index, name in enumerate(names)]
-        notes = [f"Scored on the {words.counted(results.counts.used, 'row')} that every model predicts."]
+        # The last verdict and baselines stay, greyed: a list that moved would misdirect a click.
         if isinstance(found, Digest):
-            entries += [entry for entry in found.comparison.entries if entry.model is None]
-            notes = [*found.comparison.notes, *notes]
+            self._comparison = found.comparison
+        entries = [Entry(name, index, results.scores[index]) for index, name in enumerate(names)]
+        used = words.counted(results.counts.used, "row")
+        notes = [
+            f"Scored on the {used} that every model predicts." if len(names) > 1 else f"Scored on {used}."
+        ]
+        if comparison := self._comparison:
+            entries += [entry for entry in comparison.entries if entry.model is None]
             notes += [
-                f"{each.name}: {each.note}" for each in entries if each.score.rows < results.counts.used
+                f"{each.name}: {each.note}"
+                for each in entries
+                if each.note and each.score.rows < comparison.rows
             ]
-        self.verdict.setText(
-            found.comparison.verdict if isinstance(found, Digest) else str(found or "Comparing…")
+            notes = [
+                *comparison.notes,
+                *notes,
+                *["≈ marks those too close to the best to call."] * bool(comparison.close),
+            ]
+        verdict = (
+            str(found) if isinstance(found, UserError) else comparison.verdict if comparison else "Comparing…"
         )
+        self.verdict.setText(verdict)
         self._notes.setText(" ".join(notes))
+        for text in (self.verdict, self._notes):
+            text.setEnabled(found is not None)
         self._entries = tuple(entries)
         self.table.is_marked = lambda item: self._entries[item].model == results.analysis.shown
         self._list()
@@ -88,11 +105,11 @@ class Compare(Tab):
         for place, picker in enumerate((self.first, self.second) if len(names) > 2 else ()):
             chosen = picker.value
             picker.offer(names)
-            picker.show_value(chosen if chosen in names else ranked[-place])
+            picker.show_value(chosen if chosen in names else ranked[place])
         self._ask()
 
     def _list(self) -> None:
-        entries = self._entries
+        entries, close = self._entries, self._comparison.close if self._comparison else ()
 
         def field(header: str, text: Callable[[Entry], str], letters: int, **more: Any) -> Field:
             return Field(
@@ -100,14 +117,12 @@ class Compare(Tab):
             )
 
         def figure(metric: Metric, entry: Entry) -> str:
-            return (
-                ""
-                if metric is ADJUSTED_R2 and entry.model is None
-                else metric.text(metric.of(entry.score), "")
-            )
+            if entry.model is None and (metric is ADJUSTED_R2 or self.session.digest is None):
+                return "" if metric is ADJUSTED_R2 else "…"
+            return metric.text(metric.of(entry.score), "")
 
         fields = [
-            field("Model", lambda entry: entry.name, 30),
+            field("Model", lambda entry: "≈ " * (entry.name in close) + entry.name, 30),
             *(field(each.label, partial(figure, each), 6, is_figure=True) for each in _METRICS),
             field(
                 "Predictors",
