@@ -23,7 +23,7 @@ def check() -> None:
 
 def test() -> None:
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--no-warn-script-location"]
-    wine_prefix.run_python("-m", "pip", "install", "--quiet", *offline, "--editable", ".")
+    wine_prefix.run_python("-m", "pip", "install", "-qq", *offline, "--editable", ".")
     wine_prefix.run_python("-m", "pytest", *sys.argv[2:])
 
 
