@@ -83,7 +83,7 @@ def _error_ratios(excluded: int, before: Score, after: Score) -> str:
                 mse_times, mae_times = map(_times, ratios)
                 return f"{subject} MSE {mse_times}, and MAE {mae_times}, what they are without {them}."
             mse_change, mae_change = _change(mse_before, mse_after), _change(mae_before, mae_after)
-            those = "that row" if excluded == 1 else f"those {rows}"
+            those = "the excluded row" if excluded == 1 else f"the {words.count(excluded)} excluded rows"
             return f"Without {those}, MSE is {mse_change} and MAE is {mae_change}."
         case float(mse_before), 0, _, _ if mse_before:
             return f"{subject} all of the error."

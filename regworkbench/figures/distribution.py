@@ -10,11 +10,11 @@ from regworkbench.figures.bins import Bins, typical_errors
 from regworkbench.figures.chart import Chart
 from regworkbench.figures.counter import Counter
 from regworkbench.figures.figure import Bars, CornerNote, Curve, Figure, Key, Label, Layer, Line, Role, titled
-from regworkbench.figures.scatter import ERROR_TITLE
 from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import Grid, View
 from regworkbench.progress import Progress, no_progress
 
+_ERROR_TITLE = "Error: actual − predicted"
 _ZERO = Line("reference", 0, 0, None)
 _NAMED_ROLES: tuple[Role, ...] = ("main", "second", "third", "fourth")
 
@@ -67,7 +67,7 @@ class Histogram(Chart):
                 layers.append(
                     Label(f"{rows}\n{self._range_text(bar)}", middle, float(self._all[nearby].max()))
                 )
-        x_axis = Axis(titled(ERROR_TITLE, results.analysis.unit), limits=(self.bins.start, self.bins.end))
+        x_axis = Axis(titled(_ERROR_TITLE, results.analysis.unit), limits=(self.bins.start, self.bins.end))
         return Figure("Error distribution", x_axis, self.y_axis, tuple(layers))
 
     def rows_to_read(self, results: Results, grid: Grid, selection: Rows) -> int:
@@ -121,7 +121,7 @@ class OverlaidErrors(Chart):
         )
         self._order = [analysis.shown, *(model for model in ranked if model != analysis.shown)]
         pooled = np.concatenate([typical_errors(results, model) for model in self._order])
-        self._bins = bins = Bins.around(pooled, results.counts.used * len(ranked) ** 2)
+        self._bins = bins = Bins.around(pooled, results.counts.used * len(ranked))
         self._counts = [bins.tally(results, model, analysis.exclusions) for model in self._order]
         tallest = max(int(counts[1:-1].max()) for counts in self._counts)
         self.view = View(bins.start - bins.step, bins.end + bins.step, 0, 1.1 * max(tallest, 1))
@@ -142,7 +142,7 @@ class OverlaidErrors(Chart):
         notes = [CornerNote(f"{words.counted(beyond, 'error')} beyond the edges", "top right")] * bool(beyond)
         if others := len(curves) - len(legend):
             legend.append(Key(words.counted(others, "other"), "faint", as_line=True))
-        x_axis = Axis(titled(ERROR_TITLE, analysis.unit))
+        x_axis = Axis(titled(_ERROR_TITLE, analysis.unit))
         return Figure(
             "Error distributions",
             x_axis,

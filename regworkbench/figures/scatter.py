@@ -14,7 +14,6 @@ from regworkbench.figures.ticks import Axis
 from regworkbench.figures.view import View, padded
 from regworkbench.insights.spread import normal_scores
 
-ERROR_TITLE = "Actual − predicted"
 _MOST_JOINED = 1000
 _GOLDEN_RATIO = 1.618033988749895
 _ONE_TO_ONE = Line("reference", 0, 0, 1)
@@ -119,7 +118,7 @@ class NormalQuantiles(PointChart):
         return Figure(
             "Errors against a bell curve (Q-Q plot)",
             Axis(titled("Error expected of a bell curve", unit)),
-            Axis(titled(ERROR_TITLE, unit)),
+            Axis(titled("Error", unit)),
             (_ONE_TO_ONE,),
             (Key("Bell curve", "reference", as_line=True),),
         )
@@ -136,7 +135,7 @@ def _error_figure(results: Results, title: str, x_axis: Axis) -> Figure:
         CornerNote("predicted too low", "top left"),
         CornerNote("predicted too high", "bottom left"),
     )
-    return Figure(title, x_axis, Axis(titled(ERROR_TITLE, results.analysis.unit)), layers)
+    return Figure(title, x_axis, Axis(titled("Error", results.analysis.unit)), layers)
 
 
 def _predicted_axis(results: Results) -> Axis:

@@ -43,7 +43,7 @@ class Axis:
             found = self._name_ticks(low, high, letters, upright)
         else:
             place = _date_ticks if self.dates else self._number_ticks
-            wanted = max(2, letters / (6 if upright else 9))
+            wanted = max(3, letters / (6 if upright else 9))
             found = place(low, high, wanted)
             while not upright and wanted > 2 and sum(len(tick.label) + 3 for tick in found) > letters:
                 wanted /= 1.2

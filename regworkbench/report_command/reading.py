@@ -35,7 +35,7 @@ def read_work(request: Namespace, whole: bool) -> Work:
     key = request.id_column or request.date_column
     if request.join:
         table = _joined(table, read_table(request.join, options), key)
-    if request.model_column:
+    if request.model_column and not (table.recipe and table.recipe.models):
         actual, (predicted, *more) = scored_columns(request, table)
         if more and request.predicted:
             raise UserError("A long table has one column of predictions, so give --predicted once.")

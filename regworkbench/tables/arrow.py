@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from regworkbench.arrays import Integers, Mask
+from regworkbench.arrays import Floats, Integers, Mask
 
 Array = Any
 """A `pa.Array`, or a `pa.ChunkedArray` where a function says so. pyarrow has no type information."""
@@ -167,6 +167,8 @@ class Labels(Sequence[str]):
 
 def order_of(values: NDArray[Any], falling: bool = False) -> Integers:
     """A stable sort's order, with NaN and NaT last."""
+    if values.dtype == np.float64:
+        return _order_of_floats(np.where(np.isnan(values), np.nan, 0 - values if falling else values + 0))
     array = (
         from_numpy(values.view(np.int64), ~np.isnat(values))
         if values.dtype.kind == "M"
@@ -174,6 +176,16 @@ def order_of(values: NDArray[Any], falling: bool = False) -> Integers:
     )
     order = pc.array_sort_indices(array, "descending" if falling else "ascending")
     return to_numpy(order, np.uint64).view(np.int64)
+
+
+def _order_of_floats(values: Floats) -> Integers:
+    """numpy sorts values many times faster than it orders them, so each carries its row in its last bits."""
+    row_bits = (1 << len(values).bit_length()) - 1
+    keys = values.view(np.int64)
+    keys = (keys ^ (keys >> 63) & np.iinfo(np.int64).max) & ~row_bits | np.arange(len(values))
+    keys.sort()
+    order = keys & row_bits
+    return order[np.argsort(values[order], kind="stable")]  # quick, as only the last bits can be out of order
 
 
 def blank_rows(columns: Iterable[Array], count: int) -> Integers:

@@ -67,7 +67,9 @@ def opened(source: Path | str) -> Iterator[BinaryIO]:
 def source_of(source: Path | str, sha256: str) -> Source:
     if isinstance(source, str):
         return Source("Pasted cells", "", sha256)
-    return Source(source.name, str(source.absolute()), sha256)
+    # A name in an old encoding cannot be written into a report or a project as it is.
+    name, path = (text.encode(errors="replace").decode() for text in (source.name, str(source.absolute())))
+    return Source(name, path, sha256)
 
 
 def is_parquet(file: BinaryIO) -> bool:

@@ -151,7 +151,8 @@ class _Widening:
         )
         parts = [f"{words.counted(count, noun)} {cause}" for count, noun, cause in skipped if count]
         rows = words.counted(table.row_count, "row")
-        summary = f"{rows} of {words.counted(models, 'model')} were paired by {key}."
+        summary = f"{rows} of {words.counted(models, 'model')} were paired by {key}. "
+        summary += f"Each {key} goes by the number of its first row in the file."
         return (summary, f"Skipped: {words.listed(parts)}.") if parts else (summary,)
 
 

@@ -55,5 +55,5 @@ class TestSuggestions:
 def test_small_effects_are_told_in_percent():
     assert (
         effects.effect_of_exclusions(scored(SALARIES, [1]))[0]
-        == "Without that row, MSE is 25% higher and MAE is 25% higher."
+        == "Without the excluded row, MSE is 25% higher and MAE is 25% higher."
     )

@@ -7,7 +7,7 @@ import pytest
 
 from regworkbench.errors import UserError
 from regworkbench.progress import Cancelled
-from regworkbench.tables import Ambiguous, guess_columns, limits, read_table, table_from
+from regworkbench.tables import Ambiguous, guess_columns, limits, order_of, read_table, table_from
 
 LONG = "id,shop,actual,predicted\n" + "".join(f"{row},S{row % 7},{row}.5,{row}.25\n" for row in range(1000))
 
@@ -151,3 +151,11 @@ def test_an_answer_settles_the_order_of_day_and_month(read, day_first, date):
 )
 def test_a_falling_order_keeps_ties_in_place_and_blanks_last(cells):
     assert table_from({"x": cells}).sort_order("x", falling=True).tolist() == [2, 0, 4, 3, 1]
+
+
+@pytest.mark.parametrize("falling", [False, True])
+def test_numbers_sort_stably_to_their_last_bit(falling):
+    choices = [np.nan, -np.nan, -np.inf, np.inf, -0.0, 0.0, 0.1, 0.3 - 0.2, -0.1, 0.2 - 0.3, 1e300, -5e-324]
+    values = np.random.default_rng(0).choice(choices, 5000)
+    right = np.argsort(-values if falling else values, kind="stable")
+    assert order_of(values, falling).tolist() == right.tolist()

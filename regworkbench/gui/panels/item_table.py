@@ -138,6 +138,7 @@ class ItemTable(QTableView):
         self.setTabKeyNavigation(False)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
+        header.setMinimumSectionSize(1)
         header.setHighlightSections(False)
         header.setSectionsClickable(False)
         header.setFixedHeight(lines.defaultSectionSize() + 2)
@@ -192,6 +193,8 @@ class ItemTable(QTableView):
         digit = font.horizontalAdvance("0")
         widths = [
             max(int(0.95 * digit * each.letters), font.horizontalAdvance(f"▾ {each.header[:30]}")) + 16
+            if each.header
+            else 1
             for each in fields
         ]
         for place, field in enumerate(fields[:_COLUMNS_MEASURED]):  # a figure that is cut off misleads
@@ -201,7 +204,7 @@ class ItemTable(QTableView):
             widths[place] = max([widths[place], *(font.horizontalAdvance(text[:24]) + 18 for text in texts)])
         excess = sum(widths) - self.viewport().width()
         wordy = [place for place, each in enumerate(fields) if not each.is_figure]
-        if wordy and 0 < excess < widths[widest := max(wordy, key=widths.__getitem__)] - 14 * digit:
+        if wordy and 0 < excess < widths[widest := max(wordy, key=widths.__getitem__)] - 12 * digit:
             widths[widest] -= excess
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)

@@ -50,6 +50,8 @@ class Compare(Tab):
         )
         question.addWidget(label("?", wrap=False))
         question.addStretch()
+        for picker in (self.first, self.second):
+            picker.setMinimumWidth(60)
         self._duel = holder(column(question, self.answer, margin=8))
         overview = Link("Go to the Overview", lambda: bench.workspace.show_overview())
         heading = column(self.verdict, row(self._notes, overview, spacing=12), margin=8)
@@ -122,7 +124,7 @@ class Compare(Tab):
             return metric.text(metric.of(entry.score), "")
 
         fields = [
-            field("Model", lambda entry: "≈ " * (entry.name in close) + entry.name, 30),
+            field("Model", lambda entry: "≈ " * (entry.name in close) + entry.name, 26),
             *(field(each.label, partial(figure, each), 6, is_figure=True) for each in _METRICS),
             field(
                 "Predictors",
