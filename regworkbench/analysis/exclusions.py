@@ -52,10 +52,14 @@ class Exclusions:
         return bool(row in self.in_block(row // BLOCK_ROWS).rows)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Exclusions) and all(
-            np.array_equal(self.in_block(block).rows, other.in_block(block).rows)
-            and np.array_equal(self.in_block(block).reasons, other.in_block(block).reasons)
-            for block in self.blocks_changed_from(other)
+        return (
+            isinstance(other, Exclusions)
+            and self.count == other.count
+            and all(
+                np.array_equal(self.in_block(block).rows, other.in_block(block).rows)
+                and np.array_equal(self.in_block(block).reasons, other.in_block(block).reasons)
+                for block in self.blocks_changed_from(other)
+            )
         )
 
     def in_block(self, block: int) -> Batch:

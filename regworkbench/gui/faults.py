@@ -1,11 +1,10 @@
 """An unexpected error gets a dialog, and goes to a log on this computer."""
 
-import logging
 import math
 import sys
 import time
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
@@ -22,20 +21,26 @@ def report_faults_in(window: QWidget) -> None:
     path = own_folder() / "errors.log"
     last_seen: dict[str, float] = {}
 
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(0o600)
-            log = RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
-            log.setFormatter(logging.Formatter(f"%(asctime)s regworkbench {__version__}"))
-            log.handle(logging.makeLogRecord({"exc_info": (kind, error, trace)}))
-            log.close()
+    def report(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+        _log(path, error)
         # A fault while painting comes back with every paint, and must not bury the window in dialogs.
         if time.monotonic() - last_seen.get(repr(error), -math.inf) > _QUIET_SECONDS:
             QTimer.singleShot(0, window, lambda: _show(window, error, str(path)))
         last_seen[repr(error)] = time.monotonic()
 
     sys.excepthook = report
+
+
+def _log(path: Path, error: BaseException) -> None:
+    import logging.handlers  # too slow for every start
+
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        log = logging.handlers.RotatingFileHandler(path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        log.setFormatter(logging.Formatter(f"%(asctime)s regworkbench {__version__}"))
+        log.handle(logging.makeLogRecord({"exc_info": (type(error), error, error.__traceback__)}))
+        log.close()
 
 
 def _show(window: QWidget, error: BaseException, log: str) -> None:

@@ -55,10 +55,6 @@ class Session(QObject):
         """Whether `results` are about to be replaced."""
         return bool(self._moves)
 
-    @property
-    def is_idle(self) -> bool:
-        return not self.jobs.running and not self._digest_timer.isActive()
-
     def open(self, table: Table | None, results: Results | None) -> None:
         self.jobs.drop("evaluate")
         self.jobs.drop("select")

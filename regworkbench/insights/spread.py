@@ -9,6 +9,7 @@ from regworkbench.analysis.results import Results
 from regworkbench.arrays import Floats, Mask, Rows
 from regworkbench.insights.passes import Block, blocks
 from regworkbench.progress import Progress, no_progress
+from regworkbench.tables import order_of
 
 # 1.1 − 1.0 is a shade over 0.1 in binary.
 _ROUNDING = 4 * np.finfo(float).eps
@@ -82,7 +83,7 @@ def normal_scores(results: Results, progress: Progress = no_progress) -> Floats:
     rows = np.flatnonzero(results.used())
     errors = np.clip(results.errors(rows), -largest, largest)
     progress(0.1)
-    order = np.argsort(errors)
+    order = order_of(errors)
     progress(0.6)
     rows, errors = rows[order], errors[order]
     del order
