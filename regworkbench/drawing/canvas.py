@@ -86,9 +86,10 @@ class Canvas:
     def _bars(self, bars: Bars) -> None:
         colour = self.colours.shade(0.22) if bars.role == "excluded" else self.colours.of_role(bars.role)
         sides = self.across(bars.left), self.across(bars.right), self.down(bars.top), self.down(bars.bottom)
+        gap = 1 if (sides[1] - sides[0] > 5).all() else 0  # between thin bars it would look like stripes
         for left, right, top, bottom in zip(*(side.round().tolist() for side in sides), strict=True):
             height = max(bottom - top, 2)  # one row among millions still shows
-            self.painter.fillRect(QRectF(left, bottom - height, max(right - left - 1, 1), height), colour)
+            self.painter.fillRect(QRectF(left, bottom - height, max(right - left - gap, 1), height), colour)
 
     def _curve(self, curve: Curve) -> None:
         positions = zip(self.across(curve.x).tolist(), self.down(curve.y).tolist(), strict=True)

@@ -35,7 +35,7 @@ class Bins:
             )
         core = errors[(errors >= lower - 3 * (upper - lower)) & (errors <= upper + 3 * (upper - lower))]
         low, high = padded(float(core.min()), float(core.max()), 0)
-        step = round_step((high - low) / min(max(2.2 * rows ** (1 / 3), 5), 60))
+        step = round_step((high - low) / min(max(2.2 * rows ** (1 / 3), 5), 40))
         if (core == core.round()).all():
             step = max(step, 1)
         first, last = (math.floor(end / step + 0.5 + 1e-9) for end in (low, high))

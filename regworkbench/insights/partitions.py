@@ -77,8 +77,11 @@ def _distinct(results: Results, values: Floats, known: Floats, limit: int, progr
     for rows in used_rows(results, progress):
         if len(known) > limit:
             break
-        found = np.unique(values[rows])
-        known = np.union1d(known, found[~np.isnan(found)])
+        found = values[rows]
+        if len(known):  # most are known already, and need no sorting
+            found = found[known.take(_places(known, found), mode="clip") != found]
+        if len(found := found[~np.isnan(found)]):
+            known = np.union1d(known, found)
     return known
 
 
@@ -97,7 +100,11 @@ def _separate_numbers(table: Table, column: str, distinct: Floats) -> Partition:
 
 def _places(distinct: Floats, values: Floats) -> Integers:
     """Where each value is in `distinct`; anywhere for NaN."""
-    if len(distinct) and distinct[-1] - distinct[0] == len(distinct) - 1 and not (distinct % 1).any():
+    if (
+        len(distinct)
+        and distinct[-1] - distinct[0] == len(distinct) - 1
+        and (distinct == distinct.round()).all()
+    ):
         return np.asarray(values - distinct[0]).astype(np.intp)
     return np.searchsorted(distinct, values)
 

@@ -21,6 +21,8 @@ from regworkbench.tables.table import Table
 _DAMAGED = "The table in this project is damaged."
 _GROUP_CELLS, _FEWEST_GROUP_ROWS = 2_000_000, 2000
 _MOST_PARTS_A_COLUMN = 4
+_CELLS_WORTH_SENDING = 20_000_000
+"""Below this a small file matters more, and above it a quick save."""
 
 
 def write_parquet(table: Table, file: IO[bytes], progress: Progress = no_progress) -> None:
@@ -38,7 +40,7 @@ def write_parquet(table: Table, file: IO[bytes], progress: Progress = no_progres
     malformed = arrow.strings([table.malformed[row] for row in table.malformed_rows.tolist()])
     step = max(_FEWEST_GROUP_ROWS, _GROUP_CELLS // len(schema))
     options = {
-        "compression": "zstd",
+        "compression": "zstd" if table.row_count * len(parts) < _CELLS_WORTH_SENDING else "lz4",
         "use_dictionary": False,
         "write_statistics": False,
         "write_page_checksum": True,

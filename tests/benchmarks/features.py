@@ -49,9 +49,8 @@ def lasso(watch):
     return partial(QTest.mouseRelease, view.viewport(), Qt.MouseButton.LeftButton, pos=corners[0])
 
 
-def measure(watch, name, gesture, peer=None, is_done=None):
-    took, stall = watch.job(gesture, is_done)
-    watch.wait_for_findings()
+def measure(watch, name, gesture, peer=None, is_answered=None):
+    took, stall = watch.job(gesture, is_answered)
     watch.wait_for_recovery_copy()
     theirs = seconds(peer) if peer else 0
     line(
@@ -74,21 +73,26 @@ def run():
     def edit(**changes):
         return partial(session.edit, "edit", lambda analysis: replace(analysis, **changes))
 
+    def has_metrics():
+        """pandas draws nothing, so where it is the peer, our clock stops at the new metrics too."""
+        return not session.is_pending
+
     def export(kind):
         return partial(bench.sharing.export_to, kind, FOLDER / f"out{kind.suffix}")
 
     step("Lasso a million rows", lasso(watch))
     selected = session.selection
-    step("Exclude them", commands["exclude"].trigger, lambda: metrics(frame.drop(selected)))
+    step("Exclude them", commands["exclude"].trigger, lambda: metrics(frame.drop(selected)), has_metrics)
     step("CSV of the metrics and those exclusions", export(METRICS_CSV))
-    step("Undo", commands["undo"].trigger, partial(metrics, frame))
+    step("Undo", commands["undo"].trigger, partial(metrics, frame), has_metrics)
     north = (Values("region", ("North",)),)
-    step("Filter", edit(filters=north), lambda: metrics(frame[frame["region"] == "North"]))
-    step("Remove the filter", edit(filters=()))
-    step("Findings and intervals", edit(unit="kg"), is_done=lambda: session.digest)
+    step("Filter", edit(filters=north), lambda: metrics(frame[frame["region"] == "North"]), has_metrics)
+    step("Remove the filter", edit(filters=()), partial(metrics, frame), has_metrics)
+    step("Findings and intervals", edit(unit="kg"), is_answered=lambda: session.digest)
     step("Suggest outliers", commands["suggest"].trigger)
     watch.window.findChild(SuggestDialog).reject()
     session.edit("group", lambda analysis: replace(analysis, group_column="store"))
+    watch.wait_for_findings()
     step("10,000 groups", partial(show, ByGroup), partial(by_group, frame))
     step("Over time", partial(show, ByTime))
     step("Patterns, with the Q-Q plot", partial(show, Patterns))
@@ -100,6 +104,7 @@ def run():
     )
     step("Sort by error", sort, lambda: (frame["actual"] - frame["predicted"]).sort_values(ascending=False))
     watch.workspace.show_overview()
+    watch.settle()
     bench.document.project = FOLDER / "out.regwb"
     step("Save", commands["save"].trigger, partial(frame.to_parquet, FOLDER / "out.parquet"))
     step("PDF", export(PDF))
@@ -113,7 +118,7 @@ def run():
 
     watch.load(path := csv_file(MILLION, "25 models"))
     frame, models = pd.read_csv(path), watch.results.analysis.predicted
-    step("Change of model, 1 million rows", edit(shown=5), partial(metrics, frame, models[5]))
+    step("Change of model, 1 million rows", edit(shown=5), partial(metrics, frame, models[5]), has_metrics)
 
     def paired_losses():
         losses = frame[[*models]].sub(frame["actual"], axis=0).pow(2)

@@ -38,9 +38,7 @@ class Stopwatch(Driver):
         self.window.bench.document.adopt(None)
         overview = self.workspace.overview
         panes = overview.residuals, overview.distribution, overview.fit
-        found = self.job(lambda: self.window.open_file(path), lambda: all(each.view.figure for each in panes))
-        self.wait_for_findings()
-        return found
+        return self.job(lambda: self.window.open_file(path), lambda: all(each.view.figure for each in panes))
 
     def response(self, gesture):
         """From the event to the end of the paint that it causes."""
@@ -49,22 +47,23 @@ class Stopwatch(Driver):
         self.wait_until(lambda: self._paints.count > painted and not self.pane.view.is_pending)
         return time.perf_counter() - start
 
-    def job(self, gesture, is_done=None):
-        """The time until the background work is done, and the longest that the window stood still."""
-        beats = [time.perf_counter()]
+    def job(self, gesture, is_answered=None):
+        """The time to the answer, by default to the last plot, and the longest stall until all is quiet."""
+        jobs, beats, answered = self.window.jobs.running, [time.perf_counter()], []
         gesture()
-        jobs = self.window.jobs.running
 
         def beat():
             beats.append(time.perf_counter())
-            return is_done() if is_done else not [key for key in jobs if not _is_preparation(key)]
+            if is_answered() if is_answered else all(map(_is_preparation, jobs)):
+                answered.append(beats[-1] - beats[0])
+            return answered and not jobs and self.session.digest
 
         self.wait_until(beat)
         for box in self.window.findChildren(QMessageBox):
             if not box.text().startswith("Saved"):
                 raise RuntimeError(box.text())
             box.reject()
-        return beats[-1] - beats[0], float(np.diff(beats).max())
+        return answered[0], float(np.diff(beats).max())
 
     def some_points(self, count, seed=0):
         return [
