@@ -31,7 +31,9 @@ class Folder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
+        self._lock = FileLock(
+            path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False, preserve_lock_file=True
+        )
         self._lock.acquire()
 
     def release(self) -> None:

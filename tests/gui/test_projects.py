@@ -81,6 +81,7 @@ def crash(user):
     keeper = user.window.bench.document.keeper
     user.wait_until(lambda: [*recovery_folder().glob("*/project.json")])
     user.window.bench.document.keep_copy()
+    user.window.bench.document._recovery_timer.stop()  # a dead window writes no more
     keeper.wait()
     keeper._folder.release()
     keeper._folder = None
