@@ -31,11 +31,15 @@ def first_analysis(table: Table, actual: str, predicted: Sequence[str], with_ext
 def _unless_ambiguous(table: Table, date_column: str | None) -> str | None:
     """The question of day or month first can wait until the user asks for these dates."""
     try:
-        if date_column:
+        if date_column and not _starts_with_years(table, date_column):  # reading them would hold up the plots
             table.dates(date_column)
     except Ambiguous:
         return None
     return date_column
+
+
+def _starts_with_years(table: Table, column: str) -> bool:
+    return all(text[:4].isdecimal() for text in table.sample(column).text().to_pylist() if text)
 
 
 def widened_if_long(table: Table) -> Table:

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regworkbench.arrays import Mask, Rows
+from regworkbench.arrays import Mask, Rows, among
 
 BLOCK_ROWS = 16_384
 """Rows are summed, and exclusions kept, in blocks of this many, so that a click touches one block."""
@@ -70,8 +70,7 @@ class Exclusions:
         return "".join(batch.reasons[batch.rows == row])
 
     def holds(self, rows: Rows) -> Mask:
-        held: Mask = self.rows.searchsorted(rows, "right") > self.rows.searchsorted(rows)
-        return held
+        return among(rows, self.rows)
 
     def blocks_changed_from(self, earlier: "Exclusions") -> list[int]:
         blocks = max(len(self.batches), len(earlier.batches))
@@ -82,8 +81,8 @@ class Exclusions:
         added, restored = [NO_ROWS], [NO_ROWS]
         for block in self.blocks_changed_from(earlier):
             now, then = self.in_block(block).rows, earlier.in_block(block).rows
-            added.append(now[~np.isin(now, then, kind="table")])
-            restored.append(then[~np.isin(then, now, kind="table")])
+            added.append(now[~among(now, then)] if len(then) else now)
+            restored.append(then[~among(then, now)] if len(now) else then)
         return np.concatenate(added), np.concatenate(restored)
 
     def adding(self, rows: ArrayLike, reason: str | Reasons | None = None) -> Self:

@@ -18,6 +18,9 @@ from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
 from regworkbench.tables import Table
 
+_PARSING_COST = 30
+"""Reading a cell's text for the first time costs as much as visiting this many numbers."""
+
 
 class Status(IntEnum):
     """Every row is exactly one of these. Skipped outranks filtered, which outranks excluded."""
@@ -79,13 +82,13 @@ class Tally:
 
     def median_error(self, model: int) -> float:
         if model not in self._medians:
-            used, weights = self.used(), self.basis.weights
+            weights = self.basis.weights
             sizes, filled = np.empty(int(self.sums[model].rows)), 0
             for block in range(self.basis.block_count):  # by block, to need no second copy of the rows
                 errors = self.basis.errors(model, self.basis.kept_in(block, self.exclusions))
                 np.abs(errors, out=sizes[filled : filled + len(errors)])
                 filled += len(errors)
-            self._medians[model] = median(sizes, None if weights is None else weights[used])
+            self._medians[model] = median(sizes, None if weights is None else weights[self.used()])
         return self._medians[model]
 
 
@@ -173,10 +176,11 @@ def evaluate(
 
 def rows_to_read(previous: Results, analysis: Analysis) -> int:
     """Roughly how many numbers `evaluate` has to visit to get from `previous` to `analysis`."""
-    rows = previous.table.row_count
-    if _shares_basis(previous, previous.table, analysis):
-        rows = min(rows, BLOCK_ROWS * len(analysis.exclusions.blocks_changed_from(previous.tally.exclusions)))
-    return rows * len(analysis.models)
+    rows, earlier = previous.table.row_count, previous.analysis
+    if not _shares_basis(previous, previous.table, analysis) or analysis.date_column != earlier.date_column:
+        return rows * (len(analysis.models) + _PARSING_COST)
+    blocks = analysis.exclusions.blocks_changed_from(earlier.exclusions) if analysis.exclusions else []
+    return min(rows, BLOCK_ROWS * len(blocks)) * len(analysis.models)
 
 
 def _shares_basis(results: Results, table: Table, analysis: Analysis) -> bool:

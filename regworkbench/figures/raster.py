@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regworkbench.analysis.exclusions import Exclusions
-from regworkbench.arrays import Integers, Rows
+from regworkbench.arrays import Integers, Rows, among
 from regworkbench.figures.cloud import Cloud
 from regworkbench.figures.counter import Counter
 from regworkbench.figures.figure import Density, Layer, Markers, Role
@@ -49,7 +49,7 @@ class Raster:
             yield from (layer for layer in crosses if isinstance(layer, Markers))
         else:
             rows, gone = self._marked, exclusions.holds(self._marked)
-            chosen = rows[selection.searchsorted(rows, "right") > selection.searchsorted(rows)]
+            chosen = rows[among(rows, selection)]
             yield Markers(role, *self.cloud.locate(rows[~gone]), self._size)
             yield Markers("selected", *self.cloud.locate(chosen), self._size + 4)
             yield Markers("excluded", *self.cloud.locate(rows[gone]), cross_size)

@@ -1,12 +1,13 @@
 """Work off the UI thread. On each channel the newest request wins."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThreadPool, Signal
 
 from regworkbench.errors import UserError
 from regworkbench.progress import Cancelled, Progress
@@ -48,6 +49,7 @@ class Jobs(QObject):
         self.running: dict[Hashable, Job] = {}
         self._workers: dict[Hashable, QThreadPool] = {}
         self._closed = False
+        self._held: list[Callable[[], None]] | None = None
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -71,8 +73,26 @@ class Jobs(QObject):
             return
         if channel not in self._workers:
             self._workers[channel] = QThreadPool(self, maxThreadCount=1, stackSize=_STACK_BYTES)
-        self._workers[channel].start(lambda: self._finished.emit(job, _outcome(job, work)))
+        start = partial(self._workers[channel].start, lambda: self._finished.emit(job, _outcome(job, work)))
+        if self._held is None:
+            start()
+        else:
+            self._held.append(start)
         self.changed.emit()
+
+    @contextmanager
+    def after_next_paint(self) -> Iterator[None]:
+        """Jobs asked for in here start once the window is redrawn, which they would slow down."""
+        held: list[Callable[[], None]] = []
+        outer, self._held = self._held, held
+        try:
+            yield
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest) if held else ():
+                QCoreApplication.sendPostedEvents(None, kind)
+        finally:
+            self._held = outer
+            for start in held:
+                start()
 
     def drop(self, channel: Hashable) -> None:
         """Stop a job whose result is no longer of use."""

@@ -155,20 +155,17 @@ class Session(QObject):
             if moved == history:
                 self.changed.emit()  # puts back any control that showed the attempt
                 return
-            move, quick = (lambda _: moved), rows_to_read(previous, moved.analysis) <= QUICK_ROWS
+            move, quick = (lambda _: moved), rows_to_read(previous, moved.analysis) <= 2 * QUICK_ROWS
         moves = self._moves = [*self._moves, move]
 
         def work(progress: Progress) -> tuple[History, Results]:
             reached = history
             for each in moves:
                 reached = each(reached)
-            if reached.analysis.date_column:
-                table.dates(reached.analysis.date_column)  # asks now, if day and month are unclear
+            if (dates := reached.analysis.date_column) and dates != history.analysis.date_column:
+                table.dates(dates)  # asks now, if day and month are unclear
             return reached, evaluate(table, reached.analysis, previous, progress)
 
-        quick = quick and (
-            moved.analysis.date_column == history.analysis.date_column or table.row_count < 9999
-        )
         failed = partial(self._refuse, retry)
         self.jobs.run(
             "evaluate", work, self._settle, failed=failed, abandoned=self._stay, label="Updating", quick=quick
@@ -185,7 +182,8 @@ class Session(QObject):
 
     def _stay(self) -> None:
         self._moves = []
-        self.changed.emit()
+        with self.jobs.after_next_paint():
+            self.changed.emit()
 
     def _refuse(self, retry: Callable[[], None], error: UserError) -> None:
         self._stay()

@@ -13,7 +13,7 @@ from regworkbench.analysis.metrics import BIAS, MAE, MSE, R2, RMSE, WAPE, Metric
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Score
 from regworkbench.analysis.sums import Sums
-from regworkbench.arrays import Floats, Integers
+from regworkbench.arrays import Floats, Integers, running_count
 from regworkbench.insights.names import name_words
 from regworkbench.insights.partitions import MOST_GROUPS, Partition, partition, too_many_groups
 from regworkbench.insights.passes import blocks, used_rows
@@ -75,7 +75,7 @@ def _without_empty(results: Results, column: str, groups: Partition, progress: P
         present[groups.codes(rows)] = True
     if np.count_nonzero(present) > MOST_GROUPS:
         raise too_many_groups(column)
-    kept, renumbered = np.flatnonzero(present).tolist(), np.cumsum(present, dtype=np.int32) - 1
+    kept, renumbered = np.flatnonzero(present).tolist(), running_count(present) - 1
     return Partition(
         len(kept),
         lambda rows: renumbered[groups.codes(rows)],

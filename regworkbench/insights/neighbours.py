@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regworkbench.analysis.results import Results
-from regworkbench.arrays import Floats, Integers
+from regworkbench.arrays import Floats, Integers, running_count
 from regworkbench.insights.memory import remembered
 from regworkbench.insights.passes import Selection, Source, positions, run_starts
 from regworkbench.insights.series import order_of
@@ -49,11 +49,11 @@ def history_of(results: Results, date_column: str, progress: Progress) -> Histor
         rows, steps, series = rows[kept], steps[kept], series[kept]
     progress(0.5)
     starts, values = run_starts(steps), results.basis.actual[rows]
-    index = np.cumsum(starts, dtype=np.int32) - 1
+    index = running_count(starts) - 1
     averaged = bool(((values[1:] != values[:-1]) & ~starts[1:]).any())
     values = np.bincount(index, values) / np.bincount(index) if averaged else values[starts]
     progress(0.75)
-    index += np.cumsum(run_starts(series), dtype=np.int32) + 2
+    index += running_count(run_starts(series)) + 2
     spaced = np.full(int(index.max(initial=1)) + 2, np.nan)
     spaced[index[starts]] = values
     places = np.ones(results.table.row_count, np.int32)

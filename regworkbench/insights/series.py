@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from regworkbench.analysis.results import Results
-from regworkbench.arrays import Dates, Integers, Mask, Rows
+from regworkbench.arrays import Dates, Integers, Mask, Rows, running_count
 from regworkbench.insights.names import are_codes
 from regworkbench.insights.passes import run_starts
 from regworkbench.insights.sample import Sample, drawn_rows, sample_at
@@ -39,7 +39,7 @@ def order_of(results: Results, date_column: str, progress: Progress) -> Order:
         order = np.argsort(keys)
         progress(0.4)
         rows, series, keys = rows[order], series[order], keys[order]
-    return Order(rows, np.cumsum(run_starts(keys), dtype=np.int32), series, columns)
+    return Order(rows, running_count(run_starts(keys)), series, columns)
 
 
 def _whole_dates(results: Results, dates: Dates, dated: Mask) -> Sample:

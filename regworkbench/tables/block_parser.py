@@ -17,6 +17,9 @@ from regworkbench.tables.grid import Block
 from regworkbench.tables.layout import Layout
 from regworkbench.tables.notation import notation_like
 
+# Arrow would start a thread to watch for Ctrl+C on each of our many short calls.
+pa.enable_signal_handlers(False)
+
 _STRETCH_BYTES = 1 << 16
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
@@ -28,13 +31,13 @@ class BlockParser:
 
     def parse(self, data: bytes, kept: Sequence[int] | None = None) -> Block:
         """A tidy block gives only the `kept` columns, which is a fifth quicker."""
-        data = _valid_utf8(data)
         has_quotes = b'"' in data
         has_long_line = _has_long_line(data)
         if kept and self._skips_columns and not has_long_line:
             if block := self._narrow(data, has_quotes, kept):
                 return block
             self._skips_columns = False  # The next block is likely to be as untidy.
+        data = _valid_utf8(data)
         block = self._alignment.parse(data) if self._alignment else self._whole(data, has_quotes)
         if has_long_line or (has_quotes and _has_line_breaks_in_cells(data, len(block.cells))):
             for column in block.cells.columns:
@@ -52,7 +55,10 @@ class BlockParser:
         return _with_long_rows(cells, long_rows, self._delimiter, self._layout) if long_rows else Block(cells)
 
     def _narrow(self, data: bytes, has_quotes: bool, kept: Sequence[int]) -> Block | None:
-        """None if a row or a cell may be too long, or a row empty, which only the other cells can show."""
+        """None if a row or a cell may be too long, or a row empty, which only the other cells can show.
+
+        Also if a kept cell is not valid text; the others are checked only if they are ever read.
+        """
         try:
             cells = self._cells(data, has_quotes, kept)
         except pa.ArrowInvalid:
@@ -66,8 +72,8 @@ class BlockParser:
 
     def _whole_rows(self, data: bytes, has_quotes: bool, count: int, rows: Rows) -> Any:
         if lines := _lines(data, count, rows):
-            return self._cells(lines, has_quotes)
-        return self._cells(data, has_quotes).take(arrow.from_numpy(rows))
+            return self._cells(_valid_utf8(lines), has_quotes)
+        return self._cells(_valid_utf8(data), has_quotes).take(arrow.from_numpy(rows))
 
     def _cells(
         self,
@@ -89,7 +95,9 @@ class BlockParser:
                 invalid_row_handler=on_long_row,
             ),
             pyarrow.csv.ConvertOptions(
-                default_column_type=pa.string(), check_utf8=False, include_columns=[names[at] for at in kept]
+                default_column_type=pa.string(),
+                check_utf8=bool(kept),
+                include_columns=[names[at] for at in kept],
             ),
         )
 

@@ -55,6 +55,15 @@ def read_columns(parquet: Any, progress: Progress, most_rows: int = 0) -> list[A
     return [pa.chunked_array(column or [arrow.strings([])]) for column in chunks]
 
 
+def _described(values: Array) -> list[str]:
+    try:
+        return ["" if value is None else str(value) for value in values.to_pylist()]
+    except (
+        ValueError
+    ):  # such as nanoseconds within a record, which Python cannot hold; never a number to score
+        return [f"({values.type})"] * len(values)
+
+
 def _plain(values: Array) -> Array:
     """As numbers, dates or text, which are all that a `Column` holds."""
     kind, types = values.type, pa.types
@@ -72,6 +81,6 @@ def _plain(values: Array) -> Array:
     try:
         texts = values.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        texts = arrow.strings(["" if value is None else str(value) for value in values.to_pylist()])
+        texts = arrow.strings(_described(values))
     limits.check_cells(texts)
     return texts

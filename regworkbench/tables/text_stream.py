@@ -3,9 +3,11 @@
 import codecs
 import gzip
 import hashlib
+import io
 import time
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
 from regworkbench.errors import UserError
@@ -13,7 +15,7 @@ from regworkbench.tables import limits
 
 CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
-_SAMPLE_BYTES = 100_000
+_SAMPLE_LINES, _SAMPLE_BYTES = 300, 30_000
 _SLICE_BYTES = 300_000
 
 
@@ -104,7 +106,8 @@ def _detect(chunk: bytes) -> str:
     import chardet
 
     # Rows of figures say nothing, and drown out the few letters that do.
-    sample = b"".join(line for line in chunk.splitlines(keepends=True) if not line.isascii() or b"\0" in line)
+    telling = (line for line in io.BytesIO(chunk) if not line.isascii() or b"\0" in line)
+    sample = b"".join(islice(telling, _SAMPLE_LINES))
     encoding = chardet.detect(
         sample,
         max_bytes=_SAMPLE_BYTES,

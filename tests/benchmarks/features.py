@@ -106,6 +106,7 @@ def run():
     watch.workspace.show_overview()
     watch.settle()
     bench.document.project = FOLDER / "out.regwb"
+    bench.document.project.unlink(missing_ok=True)
     step("Save", commands["save"].trigger, partial(frame.to_parquet, FOLDER / "out.parquet"))
     step("PDF", export(PDF))
     step("CSV of every row", export(ROWS_CSV), lambda: with_residuals(frame).to_csv(FOLDER / "out.csv"))

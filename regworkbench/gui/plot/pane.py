@@ -1,5 +1,6 @@
 """Keeps one chart on screen in step with the session, doing the slow parts in the background."""
 
+import threading
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
@@ -24,6 +25,8 @@ from regworkbench.gui.widgets import column, icon_button, row
 from regworkbench.progress import Progress
 
 _QUICK_CHART_ROWS = 30_000
+_ONE_INDEX_AT_A_TIME = threading.Lock()
+"""Leaves a processor for the plots that are still being drawn."""
 
 
 class _Heading(QWidget):
@@ -171,4 +174,5 @@ class PlotPane(Panel):
 def _build_indexes(chart: PointChart, progress: Progress) -> None:
     for cloud in chart.clouds:
         if cloud.needs_index:
-            cloud.build_index(progress)
+            with _ONE_INDEX_AT_A_TIME:
+                cloud.build_index(progress)
