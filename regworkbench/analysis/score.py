@@ -34,10 +34,8 @@ class Score:
 def median(values: Floats, weights: Floats | None = None) -> float:
     """With whole weights, the median of the values repeated that often. Reorders `values`."""
     if weights is None:
-        middle = len(values) // 2
-        values.partition(middle)
-        lower = values[middle] if len(values) % 2 else values[:middle].max()
-        return float(lower / 2 + values[middle] / 2)
+        values.sort()  # numpy's partition is many times slower when most values are equal
+        return float(values[(len(values) - 1) // 2] / 2 + values[len(values) // 2] / 2)
     order = np.argsort(values)
     reached = np.cumsum(weights[order])
     lower, upper = (values[order[reached.searchsorted(reached[-1] / 2, side)]] for side in ("left", "right"))

@@ -6,10 +6,12 @@ _SCRIPTS = {
     "pandas": """
 import pandas as pd
 from sklearn import metrics
-table = (pd.read_excel if sys.argv[1].endswith("xlsx") else pd.read_csv)(sys.argv[1])
-pair = table["actual"], table["predicted"]
-mse, r2, n = metrics.mean_squared_error(*pair), metrics.r2_score(*pair), len(table)
-print(mse, metrics.mean_absolute_error(*pair), mse**0.5, r2, 1 - (1 - r2) * (n - 1) / (n - 2))
+path = sys.argv[1]
+table = pd.read_excel(path, engine="calamine") if path.endswith("xlsx") else pd.read_csv(path)
+for model in [name for name in table if name.startswith(("predicted", "forecast"))]:
+    pair = table["actual"], table[model]
+    mse, r2, n = metrics.mean_squared_error(*pair), metrics.r2_score(*pair), len(table)
+    print(mse, metrics.mean_absolute_error(*pair), mse**0.5, r2, 1 - (1 - r2) * (n - 1) / (n - 2))
 """,
     "polars": """
 import polars as pl
