@@ -13,6 +13,7 @@ from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.figures.view import Grid, View, padded
 from regworkbench.progress import Progress
+from regworkbench.tables import check_memory
 
 Locate = Callable[[Rows | slice], tuple[Floats, Floats]]
 """From rows to their x and y."""
@@ -21,6 +22,7 @@ _PIECE = 1 << 16
 """Points handled at once: few enough to stay in the processor's cache."""
 _CHUNK = 1 << 10
 _CHUNKS_SEARCHED = 32
+_INDEX_BYTES_A_ROW = 20
 _SORTED_TOGETHER = 1 << 20
 _THREADS = min(os.cpu_count() or 1, 4)
 _pool = ThreadPoolExecutor(_THREADS, "cloud")
@@ -117,6 +119,7 @@ class Cloud:
 
     def build_index(self, progress: Progress) -> None:
         total = int(np.count_nonzero(self.present))
+        check_memory(total * _INDEX_BYTES_A_ROW)
         rows, x, y = np.empty(total, np.int32), np.empty(total), np.empty(total)
         filled = 0
         for start in range(0, len(self.present), _SORTED_TOGETHER):

@@ -10,6 +10,9 @@ from regworkbench.insights.intervals import Interval, intervals_of
 from regworkbench.insights.spread import bounds_coverage, within_tolerance
 from regworkbench.insights.study import Study
 from regworkbench.progress import Progress, no_progress
+from regworkbench.tables import check_memory
+
+_WORKING_BYTES_A_ROW = 40
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Digest:
 
 
 def digest(results: Results, progress: Progress = no_progress) -> Digest:
+    check_memory(results.table.row_count * _WORKING_BYTES_A_ROW)
     study = Study(results, progress)
     comparison, intervals = comparison_of(study, done=0.5), intervals_of(study)
     tolerance, coverage = within_tolerance(results, study.tick), bounds_coverage(results, study.tick)

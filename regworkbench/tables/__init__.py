@@ -6,6 +6,7 @@ from regworkbench.tables.guessing import Guess, guess_columns
 from regworkbench.tables.in_memory import table_from
 from regworkbench.tables.joining import join
 from regworkbench.tables.keys import guess_keys
+from regworkbench.tables.limits import check_memory
 from regworkbench.tables.opening import SUFFIXES
 from regworkbench.tables.options import Ambiguous, Reading, ReadOptions
 from regworkbench.tables.origin import Joined, Source, Widened
@@ -28,6 +29,7 @@ __all__ = [
     "Table",
     "TableDescription",
     "Widened",
+    "check_memory",
     "guess_columns",
     "guess_keys",
     "join",

@@ -7,6 +7,8 @@ from regworkbench.folders import own_folder
 from regworkbench.gui.examples import DELIVERIES
 from regworkbench.gui.faults import report_faults_in
 from regworkbench.gui.flows import loading
+from regworkbench.tables import limits
+from tests.making import noisy, scored
 
 
 def test_a_result_that_was_overtaken_on_its_way_is_dropped(user):
@@ -53,3 +55,15 @@ def test_an_unexpected_error_is_shown_and_logged(salaries, monkeypatch):
     assert "Traceback" in (own_folder() / "errors.log").read_text("utf-8")
     salaries.click(4)
     assert salaries.figures()[0] == "0.1875"
+
+
+def test_short_of_memory_the_findings_and_hovering_go_but_clicks_stay(user, monkeypatch):
+    monkeypatch.setattr(limits, "free_memory", lambda: 0)
+    results = scored(noisy(2_000_000))
+    user.window.bench.document.adopt(loading.Loaded(results.table, results))
+    user.wait_for_findings()
+    user.click(0)
+    user.wait_for_findings()
+    assert (len(user.excluded), user.dialog) == (1, None)
+    assert "not enough memory" in str(user.session.digest)
+    assert user.overview.residuals.chart.clouds[0].needs_index

@@ -151,51 +151,39 @@ class Reshaping(Flow):
         document, table, carried = self.bench.document, self.session.table, loaded.carried
         loaded = replace(loaded, origin=document.origin, details=document.details, is_unsaved=True)
         assert table
-        is_same_data = (table.source.sha256, table.options.sheet) == (
-            loaded.table.source.sha256,
-            loaded.table.options.sheet,
-        )
+        change = _change_of_data(table, loaded.table)
         if old is None:
             document.adopt(loaded)
         elif carried is None:
-            self._start_afresh(old, loaded)
-        elif not is_same_data:
-            is_same_file = table.source.sha256 == loaded.table.source.sha256
-            note = (
-                "This is another sheet."
-                if is_same_file
-                else f"{table.source.name} has changed since it was read."
-            )
-            self._offer_as_new(old, replace(loaded, carried=replace(carried, notes=(note, *carried.notes))))
+            self._start_afresh(old, loaded, is_other_data=bool(change))
+        elif change:
+            self._offer_as_new(old, replace(loaded, carried=replace(carried, notes=(change, *carried.notes))))
         elif carried.notes or (carried.new_rows < 0).any() or old is not self.session.results:
             self._offer_as_new(old, loaded)
         elif (loaded.table.asked, loaded.table.names) != (table.asked, table.names):
             document.adopt(replace(loaded, project=document.project), is_same_project=True)
 
-    def _start_afresh(self, old: Results, loaded: Loaded) -> None:
-        # Reshaping the table back undoes this, so only the user's own edits are worth a question.
-        history = self.session.history
-        is_edited = history and history.cursor
-        show = partial(self.bench.opening.show if is_edited else self.bench.document.adopt, loaded)
-        analysis = old.analysis
-        if analysis.exclusions or analysis.filters:
-            text = (
-                "The table then has other rows or columns, so it starts without your exclusions and filter."
-            )
-            ask(
-                self.window,
-                text,
-                Answer("Continue", partial(self.bench.opening.show, loaded)),
-                Answer("Cancel"),
-            )
-        else:
+    def _start_afresh(self, old: Results, loaded: Loaded, is_other_data: bool) -> None:
+        show, history = partial(self.bench.opening.show, loaded), self.session.history
+        if old.analysis.exclusions or old.analysis.filters:
+            text = "The table then has other rows or columns, and starts without your exclusions and filter."
+            ask(self.window, text, Answer("Continue", show), Answer("Cancel"))
+        elif is_other_data or (history and history.cursor):
             show()
+        else:  # reshaping the table back undoes this, so there is nothing to ask about
+            self.bench.document.adopt(loaded)
 
     def _offer_as_new(self, old: Results, loaded: Loaded) -> None:
         if loaded.carried and (len(loaded.carried.old_rows) or loaded.carried.notes):
             CarryOverDialog(self.window, old, loaded, self.bench.opening.show).open()
         else:
             self.bench.opening.show(loaded)
+
+
+def _change_of_data(old: Table, new: Table) -> str:
+    if old.source.sha256 != new.source.sha256:
+        return f"{old.source.name} has changed since it was read."
+    return "This is another sheet." if old.options.sheet != new.options.sheet else ""
 
 
 def _fitted(old: Results | None, table: Table, progress: Progress) -> Loaded:

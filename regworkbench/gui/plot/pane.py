@@ -158,7 +158,8 @@ class PlotPane(Panel):
         is_new = self._is_new
         self._show(figure)
         if is_new and isinstance(chart := self.chart, PointChart):
-            self.session.jobs.run((self, "index"), partial(_build_indexes, chart), bool)
+            # Without the memory for it, clicks still work and only hovering is off.
+            self.session.jobs.run((self, "index"), partial(_build_indexes, chart), bool, failed=bool)
 
     def _show(self, figure: Figure | None) -> None:
         may_resize, self._is_new = self._is_new, False
