@@ -92,7 +92,7 @@ def _write_each_report(driver: Driver, folder: Path) -> None:
         path = folder / f"{kind.file_name}{kind.suffix}"
         driver.window.bench.sharing.export_to(kind, path)
         driver.settle()
-        _expect("message", _dismissed_messages(driver), [f"Saved {path.name}."])
+        _expect("message", _dismissed_messages(driver), [f"Saved {path.name} in {folder}"])
         if kind is EXCEL:
             with zipfile.ZipFile(path) as book:
                 content = book.read("xl/worksheets/sheet4.xml")

@@ -34,6 +34,7 @@ from regworkbench.report.blocks import (
 from regworkbench.tables import Joined, guess_columns
 
 MOST_GROUPS_LISTED = 60
+SHARE_HEADER = "Share of MSE"
 _NOT_COUNTED: dict[int, str] = {Status.SKIPPED: "skipped in any case", Status.FILTERED: "outside the filter"}
 
 
@@ -199,7 +200,7 @@ def exclusion_listing(results: Results, part: slice) -> Listing:
         "Actual",
         "Predicted",
         "Error",
-        "Share of MSE",
+        SHARE_HEADER,
     ]
     return Listing([*header, "Reason"], [*zip(*columns, strict=True)], range(len(ids) + 1, len(header)))
 

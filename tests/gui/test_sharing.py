@@ -27,7 +27,7 @@ def test_each_format(salaries, tmp_path, kind):
     salaries.press(kind.name)
     salaries.press("Export")
     salaries.choose_file(tmp_path / "out")
-    assert salaries.answer("Close") == f"Saved out{kind.suffix}."
+    assert salaries.answer("Close") == f"Saved out{kind.suffix} in {tmp_path}"
     assert (tmp_path / f"out{kind.suffix}").stat().st_size > 100
 
 

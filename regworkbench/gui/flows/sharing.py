@@ -42,7 +42,13 @@ class Sharing(Flow):
 
         def offer(_: None) -> None:
             show = Answer("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-            ask(self.window, f"Saved {path.name}.", show, Answer("Close"), icon=QMessageBox.Icon.Information)
+            ask(
+                self.window,
+                f"Saved {path.name} in {path.parent}",
+                show,
+                Answer("Close"),
+                icon=QMessageBox.Icon.Information,
+            )
 
         self.jobs.run(
             "export", partial(export, self._report(), path, kind), offer, label=f"Writing {path.name}"
@@ -57,7 +63,7 @@ class Sharing(Flow):
             return
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setPageSize(paper_size())
-        printer.setDocName(self._report().title)
+        printer.setDocName(self.bench.document.suggested_path(" report").name)
         dialog = QPrintDialog(printer, self.window)
         dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
