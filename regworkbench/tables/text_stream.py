@@ -4,6 +4,7 @@ import codecs
 import gzip
 import hashlib
 import io
+import re
 import time
 import zlib
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from regworkbench.tables import limits
 
 CHUNK_BYTES = 3 << 20
 _GZIP = b"\x1f\x8b"
-_SAMPLE_LINES, _SAMPLE_BYTES = 300, 30_000
+_FIRST_LINES, _SAMPLE_LINES, _SAMPLE_BYTES = 30, 300, 30_000
+_FIGURES = re.compile(rb"(?<![\x80-\xff])[\d.,;-]+")
 _SLICE_BYTES = 300_000
 
 
@@ -105,9 +107,10 @@ def _checked(encoding: str) -> str:
 def _detect(chunk: bytes) -> str:
     import chardet
 
-    # Rows of figures say nothing, and drown out the few letters that do.
-    telling = (line for line in io.BytesIO(chunk) if not line.isascii() or b"\0" in line)
-    sample = b"".join(islice(telling, _SAMPLE_LINES))
+    # Figures say nothing, and a town named on every row would outvote the rest of the text.
+    lines = enumerate(io.BytesIO(chunk))
+    telling = (line for at, line in lines if at < _FIRST_LINES or not line.isascii() or b"\0" in line)
+    sample = b"".join(dict.fromkeys(_FIGURES.sub(b" ", line) for line in islice(telling, _SAMPLE_LINES)))
     encoding = chardet.detect(
         sample,
         max_bytes=_SAMPLE_BYTES,

@@ -120,3 +120,18 @@ def test_the_old_excel_format():
     assert_array_equal(
         [table.numbers(name) for name in table.names[-2:]], [[4, 5, 6, 7, 18], [4.5, 5, 5.5, 7.5, 8]]
     )
+
+
+@pytest.mark.parametrize(
+    ("header", "place"),
+    [
+        ("région;actual;predicted", "Müller à Besançon"),
+        ("año;real;pronóstico", "León"),
+        ("Shop;Actual (£);Forecast (£)", "Leeds"),
+        ("Plot;Area (m²);Predicted (m²)", "York"),
+    ],
+)
+def test_a_word_on_every_row_does_not_decide_the_encoding(write, header, place):
+    text = header + "\r\n" + "".join(f"{place};{row},5;{row + 1},25\r\n" for row in range(200))
+    table = read_table(write(text, encoding="cp1252"))
+    assert (table.names, table.texts(table.names[0], [0])) == (tuple(header.split(";")), [place])
