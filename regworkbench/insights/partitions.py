@@ -23,6 +23,7 @@ MOST_GROUPS = 100_000
 _MOST_SEPARATE_NUMBERS = 24
 _BANDS = 10
 _DAY = 86_400
+_ONE_DAY = np.timedelta64(1, "D")
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,10 +153,11 @@ def _by_month(results: Results, column: str, progress: Progress) -> Partition:
     dates = results.table.dates(column)
     ends = _ends([_ends([dates[rows]]) for rows in used_rows(results, progress)])
     first, last = ends.astype("datetime64[D]") if len(ends) else np.zeros(2, "datetime64[D]")
-    days = np.arange(first, last + 1)
+    days = np.arange(first, last + _ONE_DAY, _ONE_DAY)
     spans = days.astype("datetime64[M]")
     spans = days if spans[0] == spans[-1] else spans
-    code_of_day, starts = (spans - spans[0]).astype(np.int32), np.arange(spans[0], spans[-1] + 2)
+    code_of_day = (spans - spans[0]).astype(np.int32)
+    starts = (spans[0].astype(np.int64) + np.arange(code_of_day[-1] + 2)).astype(spans.dtype)
 
     def codes(rows: Selection) -> Integers:
         offsets = dates[rows].view(np.int64) // _DAY - first.astype(np.int64)
@@ -164,7 +166,7 @@ def _by_month(results: Results, column: str, progress: Progress) -> Partition:
 
     def condition(code: int) -> Condition:
         start, after = starts[code : code + 2].astype("datetime64[D]")
-        return DateRange(column, as_day(start), as_day(after - 1))
+        return DateRange(column, as_day(start), as_day(after - _ONE_DAY))
 
     groups = Partition(len(starts) - 1, codes, lambda code: str(starts[code]), condition)
     return _with_blanks(groups, results.table, column, lambda rows: np.isnat(dates[rows]))

@@ -75,7 +75,7 @@ def test_average_baseline_follows_weights_and_exclusions():
 
 def test_previous_value_goes_by_date_and_passes_over_excluded_and_undated_rows():
     dates = days(6)[[3, 0, 2, 1, 4, 5]]
-    dates[5] = np.datetime64("NaT")
+    dates[5] = np.datetime64("NaT", "s")
     columns = {"actual": [17, 10, 1e15, 12, 16, 99], "predicted": [1] * 6, "date": dates}
     entry = previous_entry(results_of(columns, excluded=[2], date_column="date"))
     assert (entry.score.rows, MAE.of(entry.score), MEDIAN_AE.of(entry.score)) == (3, 8 / 3, 2)

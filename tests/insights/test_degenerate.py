@@ -49,7 +49,7 @@ def awkward_results(seed):
     actual = awkward_numbers(random, rows)
     dates = days(rows)[random.integers(random.choice([1, rows // 4 + 1, rows]), size=rows)]
     dates = days(rows) if random.random() < 0.4 else dates
-    dates[random.random(rows) < random.choice([0, 0, 0.3, 1])] = np.datetime64("NaT")
+    dates[random.random(rows) < random.choice([0, 0, 0.3, 1])] = np.datetime64("NaT", "s")
     columns = {
         "actual": actual,
         **{

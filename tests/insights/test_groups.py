@@ -20,7 +20,7 @@ def test_each_group_has_the_figures_that_filtering_to_it_gives(column, weight):
         "town": random.choice(["Pune", "Oslo", ""], rows),
         "size": np.where(random.random(rows) < 0.1, np.nan, random.normal(0, 1, rows).round(1)),
         "rooms": random.choice([1, 2.5, 7], rows),
-        "day": np.append(days(100), np.datetime64("NaT"))[random.integers(101, size=rows)],
+        "day": np.append(days(100), np.datetime64("NaT", "s"))[random.integers(101, size=rows)],
         "store id": random.integers(1000, 1030, rows),
         "weight": random.integers(-1, 4, rows),
     }
