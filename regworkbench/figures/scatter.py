@@ -19,27 +19,32 @@ _GOLDEN_RATIO = 1.618033988749895
 _ONE_TO_ONE = Line("reference", 0, 0, 1)
 
 
-class Residuals(PointChart):
-    """The error of each row, against its prediction."""
+class _Errors(PointChart):
+    """The error of each row around a zero line, against any `x`."""
 
-    def __init__(self, results: Results) -> None:
-        super().__init__(results, _error_cloud(results, results.predicted, results.basis.eligible))
+    def __init__(self, results: Results, x: Floats, present: Mask) -> None:
+        super().__init__(results, _error_cloud(results, x, present))
 
     def framed(self, extent: View) -> View:
         """With the zero line, and room for the notes in the corners."""
         heights = padded(min(extent.bottom, 0), max(extent.top, 0), 0.17)
         return View(*padded(extent.left, extent.right), *heights)
 
+
+class Residuals(_Errors):
+    def __init__(self, results: Results) -> None:
+        super().__init__(results, results.predicted, results.basis.eligible)
+
     def describe(self, results: Results) -> Figure:
         return _error_figure(results, "Residuals", _predicted_axis(results))
 
 
-class ErrorsAgainst(Residuals):
-    """The error of each row, against any column, or with none, against its row number."""
+class ErrorsAgainst(_Errors):
+    """Against any column, or with none, against the row number."""
 
     def __init__(self, results: Results, column: str | None) -> None:
         x, present, self._x_axis = _positions(results, column)
-        PointChart.__init__(self, results, _error_cloud(results, x, present))
+        super().__init__(results, x, present)
 
     def describe(self, results: Results) -> Figure:
         return _error_figure(results, f"Error by {self._x_axis.title}", self._x_axis)
