@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regworkbench import __version__, words
-from regworkbench.errors import UserError
+from regworkbench.errors import OUT_OF_MEMORY, UserError
 
 _BAD_INPUT = 2
 
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"regworkbench: {words.printable(str(error))}", file=sys.stderr)
     except MemoryError:
-        print("regworkbench: This computer does not have enough free memory for that.", file=sys.stderr)
+        print(f"regworkbench: {OUT_OF_MEMORY}", file=sys.stderr)
     except ImportError as error:
         if "cannot open shared object file" not in str(error):
             raise

@@ -82,6 +82,11 @@ def amount(value: float, unit: str, digits: int = 4) -> str:
     return with_unit(number(value, digits), unit)
 
 
+def unit_of_errors(unit: str) -> str:
+    """A gap between two percentages is not itself in percent."""
+    return "percentage points" if unit == "%" else unit
+
+
 def with_unit(text: str, unit: str) -> str:
     if unit in ("$", "£", "¥", "₹", "€") and _style.decimal == ".":
         return f"-{unit}{text[1:]}" if text.startswith("-") else unit + text

@@ -18,7 +18,7 @@ def summary(results: Results) -> str:
         return f"The average error is not defined. {value.reason}"
     if not results.score.sums.largest_error:
         return "Every prediction is exactly right."
-    unit = "percentage points" if analysis.unit == "%" else analysis.unit
+    unit = words.unit_of_errors(analysis.unit)
     weighting = f", weighted by {analysis.weight_column}" if analysis.weight_column else ""
     return f"Predictions are off by {words.with_unit(MAE.figure(value), unit)} on average{weighting}."
 
@@ -29,6 +29,9 @@ def error_shares(results: Results, rows: Rows) -> Floats:
     weights = 1 if results.basis.weights is None else results.basis.weights[rows]
     shares = weights * results.errors(rows) ** 2 / np.float64(results.score.sums.squared_error)
     return np.where(results.basis.eligible[rows], shares, np.nan)
+
+
+SHARE_HEADER = "Share of MSE"
 
 
 def share_text(share: float) -> str:

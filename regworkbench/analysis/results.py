@@ -134,6 +134,11 @@ class Results:
         return Results(self.table, self.analysis.restoring_all(), self.tally_before, self.tally_before)
 
     @property
+    def now_and_before(self) -> list[Score]:
+        """The shown model's score and, while anything is excluded, its score before the exclusions."""
+        return [self.score, self.before.score] if self.counts.excluded else [self.score]
+
+    @property
     def predicted(self) -> Floats:
         """The shown model's predictions, for every row of the table."""
         return self.basis.predicted[self.analysis.shown]

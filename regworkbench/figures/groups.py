@@ -4,7 +4,6 @@ import numpy as np
 
 from regworkbench import words
 from regworkbench.analysis.exclusions import NO_ROWS
-from regworkbench.analysis.filters import BLANK
 from regworkbench.analysis.metrics import Metric
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Undefined
@@ -41,7 +40,7 @@ class GroupBars(Chart):
         self.groups, self._metric = groups, metric
         self._shown = worst_first(groups, metric)[: None if _keeps_order(groups) else MOST_BARS]
         self._values = np.nan_to_num(groups.values[metric.key][self._shown])
-        self.y_axis = Axis(names=tuple(groups.labels[group] or BLANK for group in self._shown))
+        self.y_axis = Axis(names=tuple(groups.labels[group] for group in self._shown))
         overall = metric.of(results.score)
         self._overall = None if isinstance(overall, Undefined) else overall
         ends = [0, self._overall or 0, *self._values]
@@ -71,5 +70,5 @@ class GroupBars(Chart):
     def group_text(self, results: Results, group: int) -> str:
         metric, value = self._metric, float(self.groups.values[self._metric.key][group])
         figure = metric.text(value, results.analysis.unit) if np.isfinite(value) else "not defined"
-        name = words.shortened(self.groups.labels[group] or BLANK, 60)
+        name = words.shortened(self.groups.labels[group], 60)
         return f"{name}: {metric.label} {figure}, over {words.counted(self.groups.rows[group], 'row')}"

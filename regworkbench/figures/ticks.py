@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regworkbench import words
+from regworkbench.analysis.filters import BLANK
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "D": 86_400, "M": 2_629_746, "Y": 31_556_952}
 _DATE_STEPS = (
@@ -58,9 +59,7 @@ class Axis:
             max(0, math.ceil(first / every) * every), min(len(self.names), math.floor(last) + 1), every
         )
         length = 24 if upright else int(min(each * every - 1, 30))
-        return [
-            Tick(sign * place, words.shortened(self.names[place] or "(blank)", length)) for place in places
-        ]
+        return [Tick(sign * place, words.shortened(self.names[place] or BLANK, length)) for place in places]
 
     def _number_ticks(self, low: float, high: float, wanted: float) -> list[Tick]:
         size = max(abs(low), abs(high))

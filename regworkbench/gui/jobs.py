@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThreadPool, Signal
 
-from regworkbench.errors import UserError
+from regworkbench.errors import OUT_OF_MEMORY, UserError
 from regworkbench.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
@@ -128,7 +128,7 @@ def _outcome(job: Job, work: Callable[[Progress], object]) -> Callable[[], objec
     except UserError as error:
         return partial(job.failed, error)
     except MemoryError:
-        return partial(job.failed, UserError("This computer does not have enough free memory for that."))
+        return partial(job.failed, UserError(OUT_OF_MEMORY))
     except Exception as error:
         return partial(_raise, job, error)
 

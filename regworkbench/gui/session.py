@@ -1,6 +1,7 @@
 """The open table, its history and its results. Panels read from here, and change it through `edit`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -111,6 +112,15 @@ class Session(QObject):
             rows,
             lambda analysis: analysis.excluding(rows[analysis.exclusions.holds(rows)], reason),
         )
+
+    def set_predictors(self, column: str, count: int) -> None:
+        self.edit("predictor count", lambda analysis: analysis.with_predictors(column, count))
+
+    def remove_filter(self, column: str) -> None:
+        self.edit("removal of a filter", lambda analysis: analysis.without_filter(column))
+
+    def score_totals(self, scored: bool) -> None:
+        self.edit("change to the total row", lambda analysis: replace(analysis, totals_are_data=scored))
 
     def select(self, rows: Rows) -> None:
         """`rows` are in order."""

@@ -27,7 +27,7 @@ def within_tolerance(results: Results, progress: Progress = no_progress) -> str:
         within: Mask = np.abs(block.actual - block.predicted) <= limit + slack
         return within
 
-    unit = "%" if tolerance.in_percent else "percentage points" if unit == "%" else unit
+    unit = "%" if tolerance.in_percent else words.unit_of_errors(unit)
     claim = f"of predictions are within {words.amount(tolerance.size, unit, 12)} of the actual value"
     return _share_sentence(results, is_within, None, claim, progress)
 

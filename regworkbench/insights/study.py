@@ -155,7 +155,7 @@ class Study:
     def size(self, value: float) -> str:
         """An error or another difference between values, in the user's unit."""
         unit = self.results.analysis.unit
-        return words.amount(value, "percentage points" if unit == "%" else unit, 3)
+        return words.amount(value, words.unit_of_errors(unit), 3)
 
 
 def centred(sums: Floats, weights: Floats) -> Floats:

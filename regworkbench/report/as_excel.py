@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 
+from regworkbench.analysis.effects import SHARE_HEADER
 from regworkbench.analysis.metrics import METRICS
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.score import Undefined
@@ -111,7 +112,7 @@ def _write_sheets(book: Any, name: str, header: Row, rows: Iterable[Row]) -> Non
         sheet = book.add_worksheet(title)
         sheet.freeze_panes(1, 0)
         for column, text in enumerate(header):
-            look = book.add_format({"num_format": "0.0%"}) if text is sections.SHARE_HEADER else None
+            look = book.add_format({"num_format": "0.0%"}) if text is SHARE_HEADER else None
             sheet.set_column(column, column, min(max(len(str(text)) + 3, 14), 40), look)
         _write_row(sheet, 0, header, _header_look(book))
         return sheet

@@ -19,7 +19,7 @@ _MOST_CELLS = 2_000_000
 def metrics_to_paste(results: Results) -> tuple[str, str]:
     """As tab-separated text, and as HTML. The row counts and the filter always go along."""
     analysis, score = results.analysis, results.score
-    scores = [score, results.before.score] if results.counts.excluded else [score]
+    scores = results.now_and_before
     rows: list[list[Cell]] = [
         ["Metric", analysis.model.column, *["Before exclusions"] * (len(scores) - 1), "Unit"]
     ]

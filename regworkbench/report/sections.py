@@ -6,7 +6,6 @@ from functools import partial
 
 from regworkbench import __version__, words
 from regworkbench.analysis import effects
-from regworkbench.analysis.filters import BLANK
 from regworkbench.analysis.metrics import ADJUSTED_R2, BIAS, MAE, MAIN_METRICS, MORE_METRICS, R2, RMSE, Metric
 from regworkbench.analysis.results import Results, Status
 from regworkbench.analysis.score import Undefined
@@ -34,7 +33,6 @@ from regworkbench.report.blocks import (
 from regworkbench.tables import Joined, guess_columns
 
 MOST_GROUPS_LISTED = 60
-SHARE_HEADER = "Share of MSE"
 _NOT_COUNTED: dict[int, str] = {Status.SKIPPED: "skipped in any case", Status.FILTERED: "outside the filter"}
 
 
@@ -57,7 +55,7 @@ def summary(results: Results) -> Iterator[Block]:
     pooled = guess_columns(results.table).model_column
     pooling = pooled and pooled not in [each.column for each in analysis.filters]
     yield Text(f"“{analysis.model.column}” is compared with “{analysis.actual}”. {results.counts}.")
-    sparse = [each.text for each in sparse_models(results)] if len(analysis.models) > 1 else []
+    sparse = [each.text for each in sparse_models(results)]
     remarks = [
         effects.filter_text(analysis),
         *results.table.notes,
@@ -72,7 +70,7 @@ def summary(results: Results) -> Iterator[Block]:
 
 def metrics(results: Results, digest: Digest | None) -> Iterator[Block]:
     unit, score, counts = results.analysis.unit, results.score, results.counts
-    scores = [score, results.before.score] if counts.excluded else [score]
+    scores = results.now_and_before
     header = [
         "Metric",
         "What it is",
@@ -159,7 +157,7 @@ def by_group(groups: Groups, most: int | None) -> Iterator[Block]:
 
     rows: list[list[Cell]] = [
         [
-            groups.labels[group] or BLANK,
+            groups.labels[group],
             count_cell(groups.rows[group]),
             *(cell(metric, float(groups.values[metric.key][group])) for metric in shown),
         ]
@@ -200,7 +198,7 @@ def exclusion_listing(results: Results, part: slice) -> Listing:
         "Actual",
         "Predicted",
         "Error",
-        SHARE_HEADER,
+        effects.SHARE_HEADER,
     ]
     return Listing([*header, "Reason"], [*zip(*columns, strict=True)], range(len(ids) + 1, len(header)))
 

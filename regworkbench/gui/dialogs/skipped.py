@@ -1,7 +1,5 @@
 """The rows that could not be scored, each as typed and with the reason."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from regworkbench import words
@@ -38,6 +36,4 @@ class SkippedDialog(Dialog):
 
     def _put_back(self) -> None:
         self.accept()
-        self._session.edit(
-            "change to the total row", lambda analysis: replace(analysis, totals_are_data=True)
-        )
+        self._session.score_totals(True)

@@ -33,10 +33,9 @@ class Filters(Fold):
         )  # a filter is never out of sight
         clear(self._list)
         for condition in conditions:
-            remove = icon_button("remove", "Remove this filter", partial(self._remove, condition.column))
+            remove = icon_button(
+                "remove", "Remove this filter", partial(self._bench.session.remove_filter, condition.column)
+            )
             change = Link("Change…", partial(self._bench.excluding.add_filter, condition.column))
             text = label(words.shortened(str(condition), 140))
             self._list.addWidget(holder(column(text, row(change, STRETCH, remove), spacing=0)))
-
-    def _remove(self, column: str) -> None:
-        self._bench.session.edit("removal of a filter", lambda analysis: analysis.without_filter(column))

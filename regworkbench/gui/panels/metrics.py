@@ -61,9 +61,7 @@ class MetricLine(QWidget):
 
 
 def values_of(metric: Metric, results: Results) -> list[Value]:
-    return [
-        metric.of(each.score) for each in (results, results.before)[: 2 if results.counts.excluded else 1]
-    ]
+    return [metric.of(score) for score in results.now_and_before]
 
 
 class MoreMetrics(Panel):
@@ -165,6 +163,4 @@ class MetricsPanel(Panel):
     def _set_predictors(self, count: int) -> None:
         results = self.session.results
         if results and count != results.analysis.model.predictors:
-            self.session.edit(
-                "predictor count", lambda analysis: analysis.with_predictors(analysis.model.column, count)
-            )
+            self.session.set_predictors(results.analysis.model.column, count)

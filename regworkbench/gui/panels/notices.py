@@ -1,7 +1,6 @@
 """What the program did to the data by itself, said above the plots, with a way to take it back."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,11 +66,7 @@ class Notices(Panel):
             yield Notice(
                 f"{subject}. {'Scored all the same' if counted else 'Set aside, and not scored'}.",
                 "Set aside" if counted else "Put back",
-                partial(
-                    edit,
-                    "change to the total row",
-                    lambda analysis: replace(analysis, totals_are_data=not counted),
-                ),
+                partial(self.session.score_totals, not counted),
             )
         for model in sparse[:1]:
             yield Notice(

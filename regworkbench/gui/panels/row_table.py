@@ -49,7 +49,7 @@ def value_fields(results: Results, shares_of: Results) -> list[Field]:
         number_field("Actual", lambda rows: results.basis.actual[rows]),
         number_field("Predicted", lambda rows: results.predicted[rows]),
         number_field("Error", results.errors),
-        Field("Share of MSE", shares, 10, is_figure=True),
+        Field(effects.SHARE_HEADER, shares, 10, is_figure=True),
     ]
 
 

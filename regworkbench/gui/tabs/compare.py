@@ -160,9 +160,7 @@ class Compare(Tab):
                 UserError("The number of predictors is a whole number, such as 3.")
             )
         elif entry.model is not None:
-            self.session.edit(
-                "predictor count", lambda analysis: analysis.with_predictors(entry.name, int(text))
-            )
+            self.session.set_predictors(entry.name, int(text))
 
     def _ask(self) -> None:
         results = self.session.results

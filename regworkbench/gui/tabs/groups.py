@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regworkbench import words
-from regworkbench.analysis.filters import BLANK
-from regworkbench.analysis.metrics import BIAS, MAE, R2, RMSE, WAPE, Metric
+from regworkbench.analysis.metrics import BIAS, MAE, R2, RMSE, UNDEFINED_TEXT, WAPE, Metric
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Integers
 from regworkbench.errors import UserError
@@ -111,10 +110,10 @@ class ByGroup(Tab):
     def _list(self, groups: Groups) -> None:
         def figures(metric: Metric, items: Integers) -> list[str]:
             values = groups.values[metric.key][items].tolist()
-            return [metric.text(value, "") if value == value else "Not defined" for value in values]
+            return [metric.text(value, "") if value == value else UNDEFINED_TEXT for value in values]
 
         fields = [
-            Field(groups.column, lambda items: [groups.labels[item] or BLANK for item in items.tolist()], 24),
+            Field(groups.column, lambda items: [groups.labels[item] for item in items.tolist()], 24),
             Field("Rows", lambda items: [*map(words.count, groups.rows[items].tolist())], 8, True),
             *(Field(name, partial(figures, each), 8, True) for name, each in _METRICS.items()),
         ]
@@ -144,5 +143,4 @@ class ByGroup(Tab):
             self.session.edit("filter", lambda analysis: analysis.with_filter(condition))
 
     def _remove_filter(self) -> None:
-        by = self.column.currentText()
-        self.session.edit("removal of a filter", lambda analysis: analysis.without_filter(by))
+        self.session.remove_filter(self.column.currentText())
