@@ -44,7 +44,7 @@ class CarryOverDialog(Dialog):
             Field("Reason", lambda items: reasons[items].tolist(), 20),
             number_field("Error before", lambda items: old.errors(carried.old_rows[items])),
             number_field("Error now", errors_now),
-            Field("Outcome", lambda items: [OUTCOMES[code] for code in carried.outcomes[items].tolist()]),
+            Field("Outcome", lambda items: [OUTCOMES[code] for code in carried.outcomes[items].tolist()], 44),
         ]
         self.rows.show_items(fields, range(total))
         self.keep = QCheckBox(f"Exclude the {words.counted(matched, 'matching row')} again")
@@ -57,6 +57,6 @@ class CarryOverDialog(Dialog):
             label(text),
             *map(label, carried.notes),
             *lists,
-            letters=112 if total else 60,
+            letters=120 if total else 60,
             lines=22 * bool(total),
         )
