@@ -13,6 +13,9 @@ Dates = NDArray[np.datetime64]
 Rows = Integers
 """Positions in a table, counted from 0. Users see `Table.row_numbers` instead."""
 
+_PIECE = 1 << 16
+"""numpy first copies indices into 64 bits. For this many, the copy stays in the processor's cache."""
+
 
 def running_count(mask: Mask) -> Integers:
     """Casts first: a `cumsum` that has to cast is several times slower, and holds up the window."""
@@ -24,14 +27,35 @@ def among(rows: Rows, in_order: Rows) -> Mask:
     return np.asarray(in_order.searchsorted(rows, "right") > in_order.searchsorted(rows))
 
 
+def gathered(values: NDArray[Any], rows: Rows, missing: float) -> NDArray[Any]:
+    """`values[rows]`, with `missing` where a row is −1."""
+    found = np.empty(len(rows), values.dtype)
+    for start in range(0, len(rows), _PIECE):
+        own, into = rows[start : start + _PIECE], found[start : start + _PIECE]
+        values.take(own, out=into, mode="wrap")
+        if own.min() < 0:
+            into[own < 0] = missing
+    return found
+
+
+def first_rows_of(codes: Integers, count: int) -> Rows:
+    """For each code below `count`, the first row that has it, or −1. Rows whose code is −1 are ignored."""
+    firsts = np.full(count + 1, -1, np.int32)
+    for start in reversed(range(0, len(codes), _PIECE)):
+        backwards = codes[start : start + _PIECE][::-1].astype(np.intp)
+        firsts[backwards] = np.arange(start + len(backwards) - 1, start - 1, -1, dtype=np.int32)
+    return firsts[:count]
+
+
 def first_seen_codes(values: Integers) -> tuple[Integers, Rows]:
     """A code from 0 for each value, in order of first appearance; and where each code first appears.
 
     Takes memory for every whole number from the lowest value to the highest.
     """
-    offsets, places = values - values.min(), np.arange(len(values), dtype=np.int32)
-    first_of = np.full(int(offsets.max()) + 1, len(values), np.int32)
-    np.minimum.at(first_of, offsets, places)
-    firsts = first_of[offsets]
-    is_first = firsts == places
-    return (running_count(is_first) - 1)[firsts], np.flatnonzero(is_first)
+    offsets = values - lowest if (lowest := values.min()) else values
+    firsts = first_rows_of(offsets, int(offsets.max()) + 1)
+    if (firsts[1:] > firsts[:-1]).all():
+        return offsets.astype(np.int32, copy=False), firsts
+    codes, firsts = np.empty_like(firsts), np.sort(firsts[firsts >= 0])
+    codes[offsets[firsts]] = np.arange(len(firsts), dtype=np.int32)
+    return gathered(codes, offsets, -1), firsts

@@ -14,6 +14,12 @@ class Cache:
         self._locks: dict[Hashable, threading.Lock] = {}
         self._entries: dict[Hashable, tuple[object, Any]] = {}
 
+    def __contains__(self, name: Hashable) -> bool:
+        return name in self._entries
+
+    def __getitem__(self, name: Hashable) -> Any:
+        return self._entries[name][1]
+
     def get(self, name: Hashable, compute: Callable[[], Kept], depends_on: object = None) -> Kept:
         """The value kept under `name`, computed if there is none yet or `depends_on` has changed.
 

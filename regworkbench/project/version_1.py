@@ -10,6 +10,7 @@ from regworkbench.analysis.basis import make_basis
 from regworkbench.analysis.choices import Analysis, Override
 from regworkbench.progress import no_progress
 from regworkbench.tables import Ambiguous, Table
+from regworkbench.tables.lazy_array import LazyArray
 from regworkbench.tables.roles.structure import guess_structure
 from regworkbench.tables.values.decimal_mark import is_among_hundreds, shown_mark, witnesses
 from regworkbench.tables.values.notation import Form
@@ -103,7 +104,7 @@ def _with_currency_signs(table: Table, name: str) -> Table:
             cells = pc.replace_substring_regex(cells, rf"^(\PL*){letter}(\PL*)$", rf"\1{sign}\2")
     if cells is column.values:
         return table
-    return replace(table, columns={**table.columns, name: replace(column, values=cells)})
+    return replace(table, columns={**table.columns, name: replace(column, cells=LazyArray(cells))})
 
 
 def _decimal_mark(table: Table, name: str) -> str | None:

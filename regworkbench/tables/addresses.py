@@ -1,6 +1,6 @@
 """Where each cell of a rearranged column stands in its file, such as Review!F12."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,30 +9,55 @@ import pyarrow as pa
 from regworkbench.arrays import Integers, Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
+from regworkbench.tables.numbering import Numbering
 
 _COLUMN_SHIFT, _SHEET_SHIFT = 32, 48
+_MADE_UP = -1
+_ROWS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
 class Addresses:
+    """They are worked out only for the rows that are asked for."""
+
     sheets: tuple[str, ...]
     """The names of the sheets or files."""
-    codes: Array
-    """Chunked integers that hold the sheet's index, the column and the row. Null for a made-up cell."""
+    count: int
+    look_up: Callable[[Rows], Integers]
+    """For each row, an integer that holds the sheet's index, the column and the row, or `_MADE_UP`."""
 
     @staticmethod
-    def down(sheet: str, position: int, row_numbers: Integers) -> "Addresses":
-        """The cells of these rows in one column, whose position counts from 0."""
-        codes = row_numbers.astype(np.int64) | position << _COLUMN_SHIFT
-        return Addresses((sheet,), pa.chunked_array([arrow.from_numpy(codes)]))
+    def of(sheets: tuple[str, ...], codes: Array) -> "Addresses":
+        """From what `codes` gave."""
+        return Addresses(sheets, len(codes), arrow.to_numpy(codes, np.int64, _MADE_UP).__getitem__)
+
+    @staticmethod
+    def down(sheet: str, position: int, numbering: Numbering) -> "Addresses":
+        """The cells of one column, whose position counts from 0."""
+        return Addresses(
+            (sheet,), numbering.count, lambda rows: numbering.numbers(rows) | position << _COLUMN_SHIFT
+        )
+
+    @property
+    def codes(self) -> Array:
+        """Those of all rows as a chunked array, with null for a made-up cell."""
+        starts = range(0, self.count, _ROWS_AT_ONCE)
+        parts = (self.look_up(np.arange(start, min(start + _ROWS_AT_ONCE, self.count))) for start in starts)
+        return pa.chunked_array([arrow.from_numpy(part, part != _MADE_UP) for part in parts], pa.int64())
 
     @property
     def is_valid(self) -> bool:
-        codes = arrow.to_numpy(self.codes, np.int64)
-        return bool(codes.min() >= 0 and codes.max() >> _SHEET_SHIFT < len(self.sheets))
+        codes = self.look_up(np.arange(self.count))
+        return bool(codes.min() >= _MADE_UP and codes.max() >> _SHEET_SHIFT < len(self.sheets))
 
     def take(self, rows: Rows) -> "Addresses":
-        return Addresses(self.sheets, arrow.take(self.codes, rows))
+        """Those rows, with a made-up cell for each −1."""
+
+        def look_up(wanted: Rows) -> Integers:
+            found = rows[wanted]
+            return np.where(found < 0, _MADE_UP, self.look_up(np.maximum(found, 0)))
+
+        return Addresses(self.sheets, len(rows), look_up)
 
     def texts(self) -> list[str]:
         """Each as a spreadsheet writes it, and empty for a made-up cell."""
@@ -52,14 +77,16 @@ def column_letters(position: int) -> str:
 def stacked_addresses(parts: Sequence[Addresses | None], lengths: Sequence[int]) -> Addresses | None:
     """The parts one below another. A missing part stands for that many made-up cells."""
     sheets = tuple(dict.fromkeys(sheet for part in parts if part for sheet in part.sheets))
-    chunks = []
-    for part, length in zip(parts, lengths, strict=True):
-        if part is None:
-            chunks.append(pa.nulls(length, pa.int64()))
-        elif part.sheets == sheets[: len(part.sheets)]:
-            chunks += part.codes.chunks
-        else:
-            codes, places = arrow.to_numpy(part.codes, np.int64), np.array([*map(sheets.index, part.sheets)])
-            moved = codes & (1 << _SHEET_SHIFT) - 1 | places[codes >> _SHEET_SHIFT] << _SHEET_SHIFT
-            chunks.append(arrow.from_numpy(moved, arrow.to_numpy(part.codes.is_valid(), bool)))
-    return Addresses(sheets, pa.chunked_array(chunks, pa.int64())) if sheets else None
+    ends = np.cumsum(lengths)
+
+    def look_up(rows: Rows) -> Integers:
+        codes, owners = np.full(len(rows), _MADE_UP), ends.searchsorted(rows, "right")
+        for index, own in arrow.rows_by_code(owners):
+            if part := parts[index]:
+                found = part.look_up(rows[own] - (ends[index] - lengths[index]))
+                places = np.array([*map(sheets.index, part.sheets)])[found >> _SHEET_SHIFT]
+                moved = found & (1 << _SHEET_SHIFT) - 1 | places << _SHEET_SHIFT
+                codes[own] = np.where(found == _MADE_UP, _MADE_UP, moved)
+        return codes
+
+    return Addresses(sheets, int(ends[-1]), look_up) if sheets else None

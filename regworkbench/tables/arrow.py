@@ -23,6 +23,9 @@ _SLOTS_FOR_A_ROW = 4
 _FEW_ROWS = 100
 """Up to one row in this many, taking them from each chunk beats copying all."""
 PIECE_ROWS = 1 << 16
+_SHORT_CHUNK = PIECE_ROWS // 8
+_MOST_TEXT = 2**31 - 1
+"""The bytes that one string array can hold."""
 
 
 def from_numpy(values: NDArray[Any], valid: Mask | None = None) -> Array:
@@ -108,25 +111,45 @@ def pieces(chunked: Array) -> Iterator[tuple[slice, Array]]:
             start += len(piece)
 
 
+def stacked(parts: Sequence[Array]) -> Array:
+    """Chunked arrays of one type, one after another. Short chunks are merged, as each costs time to visit."""
+    chunked = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
+    if len(chunked) >= _SHORT_CHUNK * chunked.num_chunks:
+        return chunked
+    merged = [whole(chunked.slice(start, PIECE_ROWS)) for start in range(0, len(chunked), PIECE_ROWS)]
+    return pa.chunked_array(merged, chunked.type)
+
+
 def take(chunked: Array, rows: Integers) -> Array:
     """Those rows of a chunked array, with null where a row is -1."""
-    if len(rows) * _FEW_ROWS < len(chunked) and chunked.num_chunks > 1 and len(rows) and rows.min() >= 0:
+    if 0 < len(rows) * _FEW_ROWS < len(chunked) and chunked.num_chunks > 1:
         return pa.chunked_array([_take_by_chunk(chunked, rows)])
     indices = from_numpy(rows, rows >= 0)
     if chunked.type != pa.string() or len(rows) < PIECE_ROWS:
         return chunked.take(indices)
-    # One string array holds at most 2 GB.
-    large = whole(chunked.cast(pa.large_string()))
-    parts = (large.take(part).cast(pa.string()) for _, part in pieces(pa.chunked_array([indices])))
+    source = whole(chunked if chunked.nbytes < _MOST_TEXT else chunked.cast(pa.large_string()))
+    parts = (source.take(part).cast(pa.string()) for _, part in pieces(pa.chunked_array([indices])))
     return pa.chunked_array(list(parts), pa.string())
 
 
 def _take_by_chunk(chunked: Array, rows: Integers) -> Array:
     """Arrow's own take first copies every chunk into one."""
-    order, ends = np.argsort(rows, kind="stable"), np.cumsum([len(chunk) for chunk in chunked.chunks])
-    parts = zip(chunked.chunks, ends, np.split(rows[order], rows[order].searchsorted(ends[:-1])), strict=True)
-    found = [chunk.take(from_numpy(own - (end - len(chunk)))) for chunk, end, own in parts if len(own)]
-    return pa.concat_arrays(found).take(from_numpy(np.argsort(order)))
+    chunks, real = chunked.chunks, np.maximum(rows, 0)
+    starts = np.cumsum([0, *map(len, chunks)])
+    found, places, done = [], np.empty(len(rows), np.int64), 0
+    for index, own in rows_by_code(starts.searchsorted(real, "right") - 1):
+        found.append(chunks[index].take(from_numpy(real[own] - starts[index])))
+        places[own] = np.arange(done, done := done + len(own))
+    return pa.concat_arrays(found).take(from_numpy(places, rows >= 0))
+
+
+def rows_by_code(codes: Integers) -> Iterator[tuple[int, Integers]]:
+    """Each of some small codes from 0 that occurs, with its rows in order."""
+    counts = np.bincount(codes)
+    order = np.argsort(codes.astype(np.min_scalar_type(len(counts))), kind="stable")
+    ends = counts.cumsum()
+    for code in np.flatnonzero(counts).tolist():
+        yield code, order[ends[code] - counts[code] : ends[code]]
 
 
 def encoded(array: Array) -> tuple[Integers, Array]:

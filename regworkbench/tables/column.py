@@ -1,17 +1,20 @@
 """One column's cells, with what is known about how to read them."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from regworkbench.arrays import Floats, Integers, Rows
+from regworkbench.arrays import Floats, Integers, Rows, first_seen_codes, gathered
 from regworkbench.tables import arrow
 from regworkbench.tables.addresses import Addresses
 from regworkbench.tables.arrow import Array, Bytes
+from regworkbench.tables.lazy_array import LazyArray
 
 EXACT_WHOLE_NUMBERS = 2.0**53
 DURATION_UNIT = "h"
@@ -43,8 +46,8 @@ class Faults:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    values: Array
-    """Chunked text, or the numbers or dates of a file that has types."""
+    cells: LazyArray
+    """Text, or the numbers or dates of a file that has types. It may be given as a chunked array."""
     dialect: Dialect = Dialect()
     stored: Array | None = None
     """Beside a workbook's text: the value of each cell that holds a true number, else null."""
@@ -58,13 +61,26 @@ class Column:
     role: Role | None = None
     """Where a step made it as that, whatever its name and values suggest."""
 
+    def __post_init__(self) -> None:
+        if isinstance(self.cells, pa.ChunkedArray):
+            object.__setattr__(self, "cells", LazyArray(self.cells))
+
+    @property
+    def row_count(self) -> int:
+        return len(self.cells)
+
+    @property
+    def values(self) -> Array:
+        """The cells as a chunked array. Those that a step has moved are copied when first asked for."""
+        return self.cells.array
+
     @property
     def is_text(self) -> bool:
-        return bool(self.values.type == pa.string())
+        return bool(self.cells.type == pa.string())
 
     @property
     def is_numeric(self) -> bool:
-        return bool(pa.types.is_floating(self.values.type) or pa.types.is_integer(self.values.type))
+        return bool(pa.types.is_floating(self.cells.type) or pa.types.is_integer(self.cells.type))
 
     def text(self) -> Array:
         """Every cell as chunked text, with no nulls."""
@@ -76,7 +92,7 @@ class Column:
     def typed_text(self) -> Array:
         """The cells that were typed as text, and null for the others."""
         if not self.is_text:
-            return pa.chunked_array([pa.nulls(len(self.values), pa.string())])
+            return pa.chunked_array([pa.nulls(self.row_count, pa.string())])
         if self.stored is None:
             return self.values
         return pc.if_else(self.stored.is_null(), self.values, pa.nulls(1, pa.string())[0])
@@ -93,7 +109,7 @@ class Column:
     def stored_with_signs(self) -> Array:
         """The texts of those stored numbers that their format gives a percent sign or a currency."""
         if self.stored is None:
-            return self.values.slice(0, 0)
+            return self.cells.source.slice(0, 0)
         texts = self.values.filter(self.stored.is_valid())
         return texts.filter(pc.match_substring_regex(texts, r"\D$"))
 
@@ -103,7 +119,7 @@ class Column:
         Such a cell keeps its text, while its stored value counts it as days, as a spreadsheet does.
         """
         if self.stored is None or self.unit != DURATION_UNIT:
-            return np.full(len(self.values), np.nan)
+            return np.full(self.row_count, np.nan)
         days = arrow.to_numpy(self.stored, np.float64, np.nan) / HOURS_A_DAY
         texts = self.text()
         is_number = pc.match_substring_regex(texts, r"^-?\d+(\.\d+)?(e[+-]?\d+)?$")
@@ -111,16 +127,32 @@ class Column:
         return np.where(np.isclose(shown, days, atol=0) & (days != 0), shown, np.nan)
 
     def take(self, rows: Rows) -> "Column":
-        """Those rows, with an empty cell for each -1."""
-        faults = self.faults and Faults(self.faults.codes[rows] * (rows >= 0), self.faults.reasons)
+        """Those rows, with an empty cell for each -1. It keeps `rows`, which must not change afterwards."""
+        faults = self.faults and Faults(gathered(self.faults.codes, rows, 0), self.faults.reasons)
         stored = None if self.stored is None else arrow.take(self.stored, rows)
         return replace(
             self,
-            values=arrow.take(self.values, rows),
+            cells=self.cells.take(rows),
             stored=stored,
             faults=faults,
             addresses=self.addresses and self.addresses.take(rows),
         )
+
+    def without_repeats(self) -> tuple["Column", Callable[[NDArray[Any]], NDArray[Any]]]:
+        """The column with each cell once, where a step has repeated them, as it does labels and periods.
+
+        And a function from an array with a value for each of those cells to one with a value for each row.
+        """
+        if self.cells.rows is None or self.row_count <= len(self.cells.source):
+            return self, lambda values: values
+        places, firsts = first_seen_codes(self.cells.rows)
+        return self.take(firsts), lambda values: gathered(values, places, 0)
+
+    def categories(self) -> tuple[Integers, Array]:
+        """As `arrow.tidy_categories` gives them for its text."""
+        column, spread = self.without_repeats()
+        codes, labels = arrow.tidy_categories(column.text())
+        return spread(codes), labels
 
     def with_faults(self, codes: Integers, reasons: tuple[str, ...]) -> "Column":
         """With these faults in the rows that have none yet."""

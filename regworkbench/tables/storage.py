@@ -202,7 +202,7 @@ def _column(description: ColumnDescription, position: int, parts: dict[str, Arra
     values = _part(parts, f"{position}", pa.string() if has_stored else None)
     addresses = None
     if description.sheets:
-        addresses = Addresses(description.sheets, _part(parts, f"{position} addresses", pa.int64()))
+        addresses = Addresses.of(description.sheets, _part(parts, f"{position} addresses", pa.int64()))
         _require(addresses.is_valid)
     return Column(
         values,

@@ -192,7 +192,7 @@ class Table(ColumnSet):
         """A code per row, and the labels in order of first appearance, without spaces around them."""
 
         def read() -> tuple[Integers, arrow.Labels]:
-            codes, labels = arrow.tidy_categories(self.cells(name))
+            codes, labels = self.columns[name].categories()
             return _read_only(codes), arrow.Labels(labels)
 
         return self.cached(("categories", name), read)

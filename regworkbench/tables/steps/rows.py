@@ -11,17 +11,19 @@ from regworkbench.arrays import Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.addresses import Addresses, stacked_addresses
 from regworkbench.tables.column import Column, Faults
+from regworkbench.tables.lazy_array import LazyArray
 from regworkbench.tables.numbering import Numbering
 from regworkbench.tables.table import Table
+from regworkbench.tables.values.column_scan import pass_on_scans
 
 
 def with_addresses(table: Table, names: Iterable[str] | None = None, sheet: str = "") -> dict[str, Column]:
     """The table's columns, of which `names`, or else those of numbers, know where their cells came from."""
-    columns, numbers = dict(table.columns), table.row_numbers(np.arange(table.row_count))
+    columns = dict(table.columns)
     for name in [name for name in columns if table.kind(name) == "number"] if names is None else names:
         if (column := columns[name]).addresses is None and column.position is not None:
             addresses = Addresses.down(
-                sheet or table.options.sheet or table.source.name, column.position, numbers
+                sheet or table.options.sheet or table.source.name, column.position, table.numbering
             )
             columns[name] = replace(column, addresses=addresses)
     return columns
@@ -57,14 +59,14 @@ def rearranged(
 
 
 def empty_like(column: Column, length: int) -> Column:
-    return Column(pa.chunked_array([pa.nulls(length, column.values.type)]), column.dialect, unit=column.unit)
+    return Column(pa.chunked_array([pa.nulls(length, column.cells.type)]), column.dialect, unit=column.unit)
 
 
 def stacked(parts: Sequence[Column]) -> Column:
     """The columns one below another, read in the dialect of the first."""
-    if len({part.values.type for part in parts}) > 1:
+    if len({part.cells.type for part in parts}) > 1:
         parts = [*map(_as_text, parts)]
-    first, lengths = parts[0], [len(part.values) for part in parts]
+    first, lengths = parts[0], [part.row_count for part in parts]
     stored = None
     if any(part.stored is not None for part in parts):
         chunks = (
@@ -72,9 +74,11 @@ def stacked(parts: Sequence[Column]) -> Column:
             for part, length in zip(parts, lengths, strict=True)
         )
         stored = pa.chunked_array([chunk for each in chunks for chunk in each], pa.float64())
+    cells = LazyArray(arrow.stacked([part.values for part in parts]))
+    pass_on_scans([part.cells for part in parts], cells)
     return replace(
         first,
-        values=pa.chunked_array([chunk for part in parts for chunk in part.values.chunks], first.values.type),
+        cells=cells,
         stored=stored,
         faults=_stacked_faults(parts),
         addresses=stacked_addresses([part.addresses for part in parts], lengths),
@@ -83,7 +87,7 @@ def stacked(parts: Sequence[Column]) -> Column:
 
 def _as_text(column: Column) -> Column:
     stored = column.values.cast(pa.float64(), safe=False) if column.is_numeric else column.stored
-    return replace(column, values=column.text(), stored=stored)
+    return replace(column, cells=LazyArray(column.text()), stored=stored)
 
 
 def _stacked_faults(parts: Sequence[Column]) -> Faults | None:
@@ -91,7 +95,7 @@ def _stacked_faults(parts: Sequence[Column]) -> Faults | None:
     codes = [
         np.array([*map(reasons.index, part.faults.reasons)], np.uint8)[part.faults.codes]
         if part.faults
-        else np.zeros(len(part.values), np.uint8)
+        else np.zeros(part.row_count, np.uint8)
         for part in parts
     ]
     return Faults(np.concatenate(codes), reasons) if reasons else None

@@ -50,7 +50,9 @@ class Unpivot(Step):
         limits.check_memory(count * len(periods) * (len(labels) + len(measures) + 1) * _BYTES_A_CELL)
 
         # Each row's periods follow one another, as they did across the page.
-        rows, places = np.divmod(np.arange(count * len(periods)), len(periods))
+        down, across = np.arange(count, dtype=np.int32), np.arange(len(periods), dtype=np.int32)
+        rows, places = down.repeat(len(periods)), np.tile(across, count)
+        among_stacked = np.add.outer(down, across * count).ravel()
         source = with_addresses(table, headers)
         cells = {(each.period, each.measure): source[name] for name, each in reversed(headers.items())}
         first = source[next(iter(headers))]
@@ -60,7 +62,7 @@ class Unpivot(Step):
         for done, measure in enumerate(measures):
             progress(done / len(measures))
             parts = [cells.get((period, measure)) or empty_like(first, count) for period in periods]
-            columns.append(replace(stacked(parts).take(places * count + rows), role=roles.get(measure)))
+            columns.append(replace(stacked(parts).take(among_stacked), role=roles.get(measure)))
 
         first_header = next(iter(headers.values()))
         period_name = DATE_HEADER if first_header.is_date else "Period" if first_header.form else "Column"

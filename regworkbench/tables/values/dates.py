@@ -62,13 +62,14 @@ class Moments(NamedTuple):
 
 
 def read_dates(columns: ColumnSet, name: str) -> Moments:
-    column = columns.columns[name]
+    column, spread = columns.columns[name].without_repeats()
     if column.is_text or pa.types.is_timestamp(column.values.type) or pa.types.is_date(column.values.type):
         with suppress(pa.ArrowInvalid):
-            dates = _standard(column.values)
+            dates = spread(_standard(column.values))
             has_zone = getattr(column.values.type, "tz", None)
-            return Moments(_standard(local_times(column.values)) if has_zone else dates, dates)
-    readings = _read_both_ways(column.text())
+            return Moments(spread(_standard(local_times(column.values))) if has_zone else dates, dates)
+    once = _read_both_ways(column.text())
+    readings = _Readings(spread(once.day_first), spread(once.month_first), once.dotted, spread(once.offsets))
     day_first, guess = column.dialect.day_first, None
     if day_first is None and readings.differing().any():
         day_first, guess = _choose(columns, name, readings)

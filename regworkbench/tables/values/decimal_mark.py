@@ -11,6 +11,7 @@ from regworkbench.arrays import Floats, Mask
 from regworkbench.progress import Progress
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.options import ALIGNED, Ambiguous, Reading
+from regworkbench.tables.values.column_scan import scan_column
 from regworkbench.tables.values.column_set import ColumnSet
 from regworkbench.tables.values.notation import CURRENCY, Form
 from regworkbench.tables.values.numbers import Scan, scan
@@ -42,13 +43,13 @@ class Numbers(NamedTuple):
 def read_numbers(columns: ColumnSet, name: str, progress: Progress) -> Numbers:
     """The cells of a column that were typed as text. Raises `Ambiguous` where nothing shows the mark."""
     column = columns.columns[name]
-    asked, cells = column.dialect.decimal, column.typed_text()
+    asked = column.dialect.decimal
     is_as_written = column.dialect.delimiter in _POINT_DELIMITERS and _likely_mark(columns, name) == "."
     if asked == "." or (not asked and (is_as_written or _sampled_mark(columns, name) == ".")):
-        found = scan(cells, progress, expect_points=True)
+        found = scan_column(column, progress, expect_points=True)
         if asked or not (found.count(Form.COMMA) or found.count(Form.COMMA_OR_THOUSANDS)):
             return Numbers(found.settle("."), ".", found.units)
-    found = scan(cells, progress)
+    found = scan_column(column, progress)
     mark, evidence = (asked, "") if asked else _choose(columns, name, found)
     guess = _guess(columns, name, found, mark, evidence) if evidence else None
     return Numbers(found.settle(mark), mark, found.units, guess)

@@ -41,14 +41,13 @@ class Scan:
         return np.asarray(self.forms == np.uint8(form))
 
     def settle(self, mark: str) -> Floats:
-        """The values under this decimal mark. Uses up the scan."""
+        """The values under this decimal mark."""
         unreadable, grouped = _UNDER_MARK[mark]
-        if self.count(unreadable):
-            self.values[self.has(unreadable)] = np.nan
-        if self.count(grouped):
-            rows = self.has(grouped)
-            self.values[rows] = np.rint(self.values[rows] * 1000)
-        return self.values
+        if not (self.count(unreadable) or self.count(grouped)):
+            return self.values
+        values, rows = np.where(self.has(unreadable), np.nan, self.values), self.has(grouped)
+        values[rows] = np.rint(values[rows] * 1000)
+        return values
 
 
 def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:

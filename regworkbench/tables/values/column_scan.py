@@ -1,0 +1,55 @@
+"""Scanning a column's text for numbers once, however many steps then move its cells."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from regworkbench.arrays import Rows, gathered
+from regworkbench.progress import Progress, no_progress
+from regworkbench.tables.column import Column
+from regworkbench.tables.lazy_array import LazyArray
+from regworkbench.tables.values.notation import Form
+from regworkbench.tables.values.numbers import Scan, scan
+
+
+def scan_column(column: Column, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:
+    """Like `scan` of the cells that were typed as text."""
+    cells, key = column.cells, ("scan", expect_points)
+    read = partial(scan, progress=progress, expect_points=expect_points)
+    if (
+        column.is_text
+        and column.stored is None
+        and (key in cells.readings or 2 * len(cells) >= len(cells.source))
+    ):
+        found = cells.readings.get(key, lambda: read(cells.source))
+        found.values.flags.writeable = False
+        if cells.rows is None:
+            return found
+        if len(found.units) < 2:  # Otherwise only the text tells which of them these rows have.
+            return _taken(found, cells.rows)
+    return read(column.typed_text())
+
+
+def _taken(found: Scan, rows: Rows) -> Scan:
+    forms, counts = np.zeros(len(rows), np.uint8), found.counts
+    if counts.any():
+        forms = gathered(found.forms, rows, 0)
+        counts = np.array([counts[form] and np.count_nonzero(forms == np.uint8(form)) for form in Form])
+    return Scan(gathered(found.values, rows, np.nan), forms, counts, found.units)
+
+
+def pass_on_scans(parts: Sequence[LazyArray], whole: LazyArray) -> None:
+    """Where all `parts` have been scanned, spare `whole`, which holds them in turn, another scan."""
+    for key in (("scan", True), ("scan", False)):
+        if all(part.rows is None and key in part.readings for part in parts):
+            whole.readings.get(key, partial(_stacked, [part.readings[key] for part in parts]))
+
+
+def _stacked(scans: Sequence[Scan]) -> Scan:
+    return Scan(
+        np.concatenate([each.values for each in scans]),
+        np.concatenate([each.forms for each in scans]),
+        np.sum([each.counts for each in scans], axis=0),
+        frozenset().union(*(each.units for each in scans)),
+    )
