@@ -47,6 +47,14 @@ def first_rows_of(codes: Integers, count: int) -> Rows:
     return firsts[:count]
 
 
+def distinct(*arrays: NDArray[Any]) -> NDArray[Any]:
+    """The values that any of the arrays has, each once and in rising order.
+
+    Plain `np.unique`, and so `np.union1d` and its kin, hash: on millions of values, 100 times slower.
+    """
+    return np.unique(np.concatenate(arrays, axis=None), return_counts=True)[0]
+
+
 def first_seen_codes(values: Integers) -> tuple[Integers, Rows]:
     """A code from 0 for each value, in order of first appearance; and where each code first appears.
 

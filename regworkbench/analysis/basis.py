@@ -134,9 +134,8 @@ def _measurements(
 
     def add(found: list[Suspects]) -> None:
         for each in found:
-            rows = np.setdiff1d(
-                each.rows, [one.row for one in analysis.corrections if one.column == each.column]
-            )
+            put_right = [one.row for one in analysis.corrections if one.column == each.column]
+            rows = each.rows[~np.isin(each.rows, put_right)]
             if len(rows):
                 suspects.append(replace(each, rows=rows.astype(np.int64)))
             if each.column and each.are_skipped(analysis):

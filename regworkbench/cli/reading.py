@@ -32,13 +32,17 @@ def read_work(request: Namespace, whole: bool) -> Work:
 
         return open_project(request.file)
 
+    naming = [*(request.filter or ()), *(request.correct or ()), request.group or ""]
+
     def in_use(first_rows: Table) -> list[str]:
         if has_own_layout(first_rows):
             return [*first_rows.names]
         named = [request.actual, *(request.predicted or [None])]
         guess = None if all(named) else guess_columns(first_rows)
         named += [
-            request.weight_column,
+            *(request.weight_column, request.lower_column, request.upper_column, request.split),
+            *(request.add_model or ()),
+            *(name for name in first_rows.names if any(name.lower() in text.lower() for text in naming)),
             split_column(first_rows),
             *([guess.actual, *guess.predicted] if guess else []),
             *(name for each in (guess.targets if guess else ()) for name in (each.actual, *each.predicted)),

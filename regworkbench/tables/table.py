@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from regworkbench import words
-from regworkbench.arrays import Dates, Floats, Integers, Mask, Rows
+from regworkbench.arrays import Dates, Floats, Integers, Mask, Rows, distinct
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
 from regworkbench.tables import arrow, limits
@@ -56,7 +56,7 @@ class Table(ColumnSet):
     @cached_property
     def rows_without_key(self) -> Rows:
         """Totals, comments and malformed rows, which pair with nothing."""
-        return np.unique(np.concatenate([self.total_rows, self.rows_marked("comment"), self.malformed_rows]))
+        return distinct(self.total_rows, self.rows_marked("comment"), self.malformed_rows)
 
     @cached_property
     def malformed_rows(self) -> Rows:

@@ -2,7 +2,6 @@ import openpyxl
 import pytest
 
 from regworkbench.tables import ReadOptions, read_table
-from regworkbench.tables.read.text import block_parser
 from regworkbench.tables.read.text import grid as delimited
 from regworkbench.tables.read.text import stream as text_stream
 
@@ -45,7 +44,6 @@ def small_blocks(monkeypatch):
     """Makes a small file span many blocks."""
     monkeypatch.setattr(text_stream, "CHUNK_BYTES", 1500)
     monkeypatch.setattr(delimited, "CHUNK_BYTES", 1500)
-    monkeypatch.setattr(block_parser, "_STRETCH_BYTES", 100)
     monkeypatch.setattr(delimited, "_CHUNK_BYTES_A_COLUMN", 1)
 
 

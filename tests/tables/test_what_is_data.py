@@ -1,11 +1,10 @@
 """Rows that look like data and are not, and rows that are data and do not look it."""
 
-from itertools import product
-
+import pyarrow as pa
 import pytest
 
 from regworkbench.tables import ReadOptions, read_table
-from regworkbench.tables.layout.total_labels import has_label_words
+from regworkbench.tables.layout.total_labels import has_labels
 from regworkbench.tables.read import reading
 
 FIGURES = [(212, 230), (187, 171), (305, 290), (264, 281), (198, 204), (251, 238)]
@@ -134,6 +133,11 @@ def test_a_total_that_adds_up_only_in_other_columns(write, small_blocks, monkeyp
 @pytest.mark.parametrize(
     ("word", "is_label"), [("Total", True), ("合計", True), ("**", True), ("Totally", False)]
 )
-def test_label_words_are_found_wherever_they_stand(word, is_label):
-    for before, after in product(range(20), repeat=2):
-        assert has_label_words(f"x,{'1' * before},{word},{'2' * after},y".encode()) == is_label
+def test_a_column_tells_whether_it_has_a_label(word, is_label):
+    assert has_labels(pa.chunked_array([["12", "Ash"], ["7", word, None]])) == is_label
+
+
+def test_totals_by_measure_are_found_in_the_middle_of_a_table_with_few_amounts(write):
+    pairs = [("Ash", 10, 14), ("Elm", 23, 31), ("Oak", 7, 5), ("Total", 40, 50), ("Fig", 9, 4), ("Yew", 3, 8)]
+    lines = [f"{key},Actual,{a},{b}\n{key},Forecast,{3 * b},{2 * a}\n" for key, a, b in pairs]
+    assert read_table(write("item,measure,Jan,Feb\n" + "".join(lines))).total_rows.tolist() == [6, 7]

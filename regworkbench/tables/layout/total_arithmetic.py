@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from regworkbench.arrays import Floats, Integers, Mask, Rows
+from regworkbench.arrays import Floats, Integers, Mask, Rows, among, distinct
 
 Columns = Sequence[Floats]
 
@@ -99,7 +99,7 @@ def subtotals(columns: Columns, candidates: Rows, least_columns: int, least_rows
     `least_columns` columns or, after the first total, in all that it fills.
     For totals that stand above their groups, reverse the columns.
     """
-    if not len(candidates) or not columns:
+    if not columns or not among(sums_of_all_above(columns, least_columns), candidates).any():
         return NO_ROWS
     shown = np.array([values[candidates] for values in columns])
     above = np.array([_sums_above(values)[candidates] for values in columns])
@@ -179,7 +179,7 @@ def sums_of_some_above(columns: Columns, candidates: Rows) -> Rows:
         (above[ends] - above[starts], values[ends])
         for values, above in zip(columns, map(_sums_above, columns), strict=True)
     )
-    return np.unique(ends[(ends - starts >= 2) & _agree(pairs, ends - starts, 2)])
+    return distinct(ends[(ends - starts >= 2) & _agree(pairs, ends - starts, 2)])
 
 
 def group_means(columns: Columns, candidates: Rows, is_data: Mask) -> Rows:

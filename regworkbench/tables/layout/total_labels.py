@@ -1,12 +1,13 @@
 """Labels such as "North total", "Average" and "Net income", and the rows that have them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from regworkbench.arrays import Rows
+from regworkbench.arrays import Integers, Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.table import Table
@@ -35,8 +36,6 @@ _STARS = r"^ *\*+ *$"
 """How ERP lists mark their totals."""
 _ANY_WORD = "|".join([TOTAL.rough_pattern, MAYBE_TOTAL.rough_pattern, _NET.rough_pattern, r"i alt|\*"])
 _WHOLE_WORD = rf"(?:^|[^a-zA-Z])(?:{_ANY_WORD})(?:$|[^a-zA-Z])"
-_LETTER_BITS = np.uint64(0xC0C0C0C0C0C0C0C0)
-"""In each of eight bytes, the two bits that no digit, space or comma has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +80,16 @@ def says_statistic(text: str) -> bool:
     return says_only(STATISTIC, text) and not says_only(STATISTIC_PART, text)
 
 
-def find_labels(table: Table) -> list[Label]:
-    """Every label, in any column, that says total or net.
+def find_labels(table: Table, names: Iterable[str]) -> list[Label]:
+    """Every label, in these columns, that says total or net.
 
     A text that fills most of its column is a category, and no label.
     """
     pieces = (
         (name, rows.start, cells)
-        for name, column in table.columns.items()
-        if column.is_text
-        for rows, cells in arrow.pieces(column.values)
-        if _has_letters_or_stars(cells)
+        for name in names
+        if table.columns[name].is_text
+        for rows, cells in arrow.pieces(table.columns[name].values)
     )
     parts: dict[tuple[str, str], list[Rows]] = {}
     for found in in_parallel(_labels_in, pieces):
@@ -101,49 +99,33 @@ def find_labels(table: Table) -> list[Label]:
     return [label for label in labels if len(label.rows) <= max(1, table.row_count / 2)]
 
 
-def has_label_words(text: bytes) -> bool:
-    """Whether UTF-8 text, such as a part of a CSV file, has any word that `find_labels` looks for."""
-    data = np.frombuffer(text, np.uint8)
-    if b"*" not in text:
-        if data.max(initial=0) < ord("A"):
-            return False
-        data = _without_long_figures(data)
-    return bool(arrow.matches(arrow.from_bytes(np.array([0, len(data)], np.int32), data), _WHOLE_WORD)[0])
-
-
-def _without_long_figures(data: arrow.Bytes) -> arrow.Bytes:
-    """The text less each eight bytes that neither hold a letter nor follow one. It is quicker to search."""
-    end = len(data) // 8 * 8
-    eights = data[:end].view("<u8")
-    is_kept = (eights & _LETTER_BITS) != 0
-    is_kept[1:] |= data[7 : max(0, end - 8) : 8] >= ord("A")
-    return np.concatenate([eights.compress(is_kept).view(np.uint8), data[end:]])
-
-
-def _has_letters_or_stars(cells: arrow.Array) -> bool:
-    _, data = arrow.to_bytes(cells)
-    return bool(data.max(initial=0) >= ord("A") or (data == ord("*")).any())
+def has_labels(cells: arrow.Array) -> bool:
+    """Whether chunked text has any label that `find_labels` would find."""
+    return any(_label_texts(chunk)[1] for chunk in cells.chunks)
 
 
 def _labels_in(piece: tuple[str, int, arrow.Array]) -> list[Label]:
     """The labels in part of a column, given the column's name, the first row and the cells."""
     name, start, cells = piece
+    codes, texts = _label_texts(cells)
+    is_label = np.zeros(len(cells), bool)
+    is_label[list(texts)] = True
+    rows = np.flatnonzero(is_label[codes])
+    rows = rows[np.argsort(codes[rows])]
+    by_label = np.split(start + rows, codes[rows].searchsorted(list(texts))[1:])
+    return [Label(name, text, each) for text, each in zip(texts.values(), by_label, strict=False)]
+
+
+def _label_texts(cells: arrow.Array) -> tuple[Integers, dict[int, str]]:
+    """A code for each cell, and by code the texts that are labels. Neither, where there is plainly none."""
     _, data = arrow.to_bytes(cells)
+    has_words = data.max(initial=0) >= ord("A") or (data == ord("*")).any()
     # One search through all the bytes is many times quicker than a search in each cell.
-    if not arrow.matches(arrow.from_bytes(np.array([0, len(data)], np.int32), data), _ANY_WORD)[0]:
-        return []
+    if not (
+        has_words and arrow.matches(arrow.from_bytes(np.array([0, len(data)], np.int32), data), _ANY_WORD)[0]
+    ):
+        return np.zeros(0, np.int32), {}
     codes, texts = arrow.encoded(cells)
     possible = np.flatnonzero(arrow.matches(texts, _WHOLE_WORD))
-    labels = {
-        code: text.strip()
-        for code, text in zip(
-            possible.tolist(), texts.take(arrow.from_numpy(possible)).to_pylist(), strict=True
-        )
-        if says_total(text) or says_net(text)
-    }
-    if not labels:
-        return []
-    rows = np.flatnonzero(np.isin(codes, list(labels)))
-    rows = rows[np.argsort(codes[rows], kind="stable")]
-    by_label = np.split(start + rows, codes[rows].searchsorted(list(labels))[1:])
-    return [Label(name, text, each) for text, each in zip(labels.values(), by_label, strict=True)]
+    pairs = zip(possible.tolist(), texts.take(arrow.from_numpy(possible)).to_pylist(), strict=True)
+    return codes, {code: text.strip() for code, text in pairs if says_total(text) or says_net(text)}

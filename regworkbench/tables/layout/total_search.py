@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.arrays import Floats, Mask, Rows, among, distinct
 from regworkbench.tables import arrow
 from regworkbench.tables.layout import total_arithmetic as arithmetic
 from regworkbench.tables.layout.total_labels import Label, says_net, says_only, says_statistic, says_total
@@ -88,13 +88,20 @@ class TotalSearch:
         return np.flatnonzero(self._is_total)
 
     def _data_rows(self, end: int | None = None, start: int = 0) -> Rows:
-        return start + np.flatnonzero(~self._is_total[start:end])
+        rows = np.flatnonzero(~self._is_total[start:end])
+        return rows + start if start else rows
 
     def _at(self, rows: Rows) -> list[Floats]:
         return [values[rows] for values in self._columns]
 
     def _row(self, row: int) -> Floats:
         return np.array([values[row] for values in self._columns])
+
+    def _has_any(self, labels: list[Label]) -> Mask:
+        found = np.zeros(self._table.row_count, bool)
+        for label in labels:
+            found[label.rows] = True
+        return found
 
     def _shares_among(self, labels: list[Label], rows: Rows) -> dict[Label, float]:
         """The share of each label's rows that are among `rows`, or are already marked."""
@@ -136,7 +143,7 @@ class TotalSearch:
             labels = [replace(label, rows=_runs(written_in[label.column], label.rows)) for label in labels]
             codes, candidates = table.categories(name)[0], _rows_of(labels)
             found = [arithmetic.NO_ROWS]
-            for code in np.unique(codes[candidates])[:_MOST_MEASURES]:
+            for code in distinct(codes[candidates])[:_MOST_MEASURES]:
                 own = np.flatnonzero(codes == code)
                 for rows in (own, own[::-1]):  # A total may stand above its parts.
                     places = np.flatnonzero(np.isin(rows, candidates))
@@ -158,8 +165,10 @@ class TotalSearch:
         """Marks labelled sums before row `end`: of the rows above them, or below them if `step` is -1."""
         rows = self._data_rows(end)[::step]
         labels = [label for label in self._labels if not self._is_total[label.rows[0]]]
-        while len(candidates := np.flatnonzero(np.isin(rows, _rows_of(labels)))):
-            found = rows[arithmetic.subtotals(self._at(rows), candidates, least_columns)]
+        is_whole = len(rows) == self._table.row_count
+        columns = [values[::step] for values in self._columns] if is_whole else self._at(rows)
+        while len(candidates := np.flatnonzero(self._has_any(labels)[rows])):
+            found = rows[arithmetic.subtotals(columns, candidates, least_columns)]
             shares = self._shares_among(labels, found)
             by_chance = [label for label in labels if 0 < shares[label] <= 0.5]
             if not by_chance:
@@ -213,7 +222,7 @@ class TotalSearch:
         """Whether the row is the sum of the data above it, or of the part that a spreadsheet shows."""
         rows, shown = self._data_rows(row), self._row(row)
         hidden = self._table.rows_marked("hidden")
-        for counted in [rows, np.setdiff1d(rows, hidden)] if len(hidden) else [rows]:
+        for counted in [rows, rows[~among(rows, hidden)]] if len(hidden) else [rows]:
             times = arithmetic.times_counted(self._at(counted), shown)
             if len(counted) > 1 and ((times == 1).any() or np.bincount(times, minlength=2)[1:].max() > 1):
                 return True
@@ -295,4 +304,4 @@ def _runs(rising: Rows, values: Rows) -> Rows:
 
 
 def _rows_of(labels: Iterable[Label]) -> Rows:
-    return np.unique(np.concatenate([arithmetic.NO_ROWS, *(label.rows for label in labels)]))
+    return distinct(arithmetic.NO_ROWS, *(label.rows for label in labels))

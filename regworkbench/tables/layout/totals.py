@@ -4,13 +4,13 @@
 and `total_search` weighs the two.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from regworkbench.arrays import Rows
+from regworkbench.arrays import Rows, among, distinct
 from regworkbench.tables.layout.row import label_shape
-from regworkbench.tables.layout.total_arithmetic import NO_ROWS, is_exact_sum, sums_of_all_above
+from regworkbench.tables.layout.total_arithmetic import NO_ROWS, is_exact_sum
 from regworkbench.tables.layout.total_labels import (
     find_labels,
     says_net,
@@ -18,24 +18,21 @@ from regworkbench.tables.layout.total_labels import (
     says_statistic,
     says_total,
 )
-from regworkbench.tables.layout.total_search import Ending, TotalSearch, amount_names, number_columns
+from regworkbench.tables.layout.total_search import Ending, TotalSearch, number_columns
 from regworkbench.tables.table import Table
 from regworkbench.tables.values.cells import VALUES, Cell, cell_type
 from regworkbench.tables.values.vocabulary import MAYBE_TOTAL
 
 TAIL_ROWS = 30
-FEW_AMOUNTS = 3
-"""Up to this many columns of amounts, parsing them all costs less than searching the text for labels."""
 _MOST_OTHER_STATISTICS, _FEWEST_ADDED_ROWS = 10, 3
 
 Cells = Mapping[str, str]
 
 
-def find_totals(table: Table, tail: list[list[str]], has_label_words: bool | None = None) -> Rows:
+def find_totals(table: Table, tail: list[list[str]], labelled: Sequence[str]) -> Rows:
     """The rows that are totals, subtotals, net rows or closing statistics.
 
-    `tail` holds the cells of the last rows. `has_label_words` tells whether any cell has a word such
-    as Total, if the reader looked. Where none has, the columns that are not at hand need not be read.
+    `tail` holds the cells of the last rows. Only the `labelled` columns are searched for words such as Total.
     """
     first = table.row_count - len(tail)
     last_rows = {first + at: dict(zip(table.names, texts, strict=True)) for at, texts in enumerate(tail)}
@@ -46,36 +43,12 @@ def find_totals(table: Table, tail: list[list[str]], has_label_words: bool | Non
     statistics = _closing_statistics(last_rows, before_gaps)
     endings += [statistics] if statistics else []
     with np.errstate(all="ignore"):
-        may_have_totals = endings or (
-            _may_add_up(table, last_rows) if has_label_words is None else has_label_words
-        )
-        labels = find_labels(table) if may_have_totals else []
+        labels = find_labels(table, labelled)
         found = TotalSearch(table, labels).run(endings) if endings or labels else NO_ROWS
         if statistics and np.isin(list(statistics), found).all() and _names_each_once(table, statistics):
-            found = np.union1d(found, np.arange(max(statistics), table.row_count))
-        found = np.union1d(found, _total_by_other_name(table, last_rows, found))
-    return np.setdiff1d(found, table.malformed_rows)
-
-
-def _may_add_up(table: Table, last_rows: Mapping[int, Cells]) -> bool:
-    """False where no labelled row can be a total. With few amounts, sums show that sooner than labels."""
-    if len(amount_names(table)) > FEW_AMOUNTS:
-        return True
-    columns = list(number_columns(table))
-    closing = sums_of_all_above(columns, least_columns=2)
-    leading = table.row_count - 1 - sums_of_all_above([values[::-1] for values in columns], least_columns=2)
-    sampled = table.sampled_rows.tolist()
-
-    def may_have_label(row: int) -> bool:
-        # Rows add up by chance mostly near either end, and those rows are at hand in full.
-        if row in last_rows:
-            return _has_label(last_rows[row].values())
-        if row in sampled:
-            return _has_label(table.sample(name).text()[sampled.index(row)].as_py() for name in table.names)
-        return True
-
-    # A grand total in the first row matches no sum if subtotals follow it.
-    return any(map(may_have_label, [0, *closing.tolist(), *leading.tolist()]))
+            found = distinct(found, np.arange(max(statistics), table.row_count))
+        found = distinct(found, _total_by_other_name(table, last_rows, found))
+    return found[~among(found, table.malformed_rows)]
 
 
 def _closing_statistics(last_rows: Mapping[int, Cells], before_gaps: list[int]) -> Ending:

@@ -1,13 +1,12 @@
 """Collecting a grid's blocks into columns, without the empty rows and the footnotes."""
 
 import threading
-from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from regworkbench import words
 from regworkbench.arrays import Integers, Rows
@@ -18,27 +17,19 @@ from regworkbench.tables.column import Column, Dialect
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.layout.footnotes import count_footnotes
 from regworkbench.tables.layout.header import Layout
-from regworkbench.tables.layout.total_labels import has_label_words
 from regworkbench.tables.layout.totals import TAIL_ROWS
 from regworkbench.tables.numbering import Numbering, sample_rows
 from regworkbench.tables.read.grid import Block, Grid
 from regworkbench.tables.read.second_table import SecondTable
 
 _BLOCKS_A_MEMORY_CHECK = 8
-_READ_SINGLY = 2
-"""After this many columns, one more pass over the file fetches all the rest."""
 
 
 class Gathered:
     """The data rows of a grid. Of columns that are not `kept`, only a sample and the last rows stay."""
 
     def __init__(
-        self,
-        grid: Grid,
-        layout: Layout,
-        kept: Collection[int] | None,
-        all_rows: bool | None,
-        seeks_labels: bool = False,
+        self, grid: Grid, layout: Layout, kept: Collection[int] | None, all_rows: bool | None
     ) -> None:
         self._grid, self._layout, self._all_rows = grid, layout, all_rows
         self._kept = None if kept is None else sorted(kept)
@@ -59,8 +50,8 @@ class Gathered:
         self.malformed: dict[int, str] = {}
         self.unused = {position for position, name in enumerate(layout.header) if not name}
         """Columns with neither a name nor a filled cell."""
-        self.has_label_words = False if seeks_labels else None
-        """With `seeks_labels`: whether any cell, kept or not, has a word such as Total."""
+        self.labelled: set[int] = set()
+        """Columns, kept or not, in which a cell says Total, Net or the like."""
         self._swallowing_numbers: list[int] = []
         self.guesses = layout.guesses
 
@@ -88,11 +79,6 @@ class Gathered:
         first_number, count = self._rows_seen + 1, len(block.cells)
         self._rows_seen += count
         self._swallowing_numbers += [first_number + place for place in block.swallowing]
-        if block.whole_rows and not self.unused and first_number >= self._layout.first_row:
-            self._data_rows_seen += count
-            return block
-        if block.whole_rows:
-            block = Block(block.rows(np.arange(count)))
         above = min(count, max(0, self._layout.first_row - first_number))
         blank = arrow.blank_rows((block.cells.column(at) for at in range(self._layout.width)), count)
         blank = blank[(blank >= above) & ~np.isin(blank, list(block.malformed))]
@@ -101,10 +87,12 @@ class Gathered:
             if place >= above:
                 self.malformed[start + place - above - int(blank.searchsorted(place))] = text
         self._second_table.note_gaps(start + blank - above - np.arange(len(blank)))
+        self._data_rows_seen += count - above - len(blank)
+        if not (above or len(blank)):
+            return block
         cells = block.cells.slice(above)
         if len(blank):
             cells = cells.take(arrow.from_numpy(np.delete(np.arange(count - above), blank - above)))
-        self._data_rows_seen += len(cells)
         return Block(cells)
 
     def _keep_waiting(self, following: Block | None) -> None:
@@ -132,9 +120,8 @@ class Gathered:
         self.unused = {at for at in self.unused if arrow.is_blank(cells.column(at)).all()}
         start, self.row_count = self.row_count, self.row_count + len(cells)
         self._last_blocks = [block] if len(cells) >= TAIL_ROWS else [*self._last_blocks[-TAIL_ROWS:], block]
+        self.labelled |= block.labelled
         if self._kept is not None:
-            if self.has_label_words is False:
-                self.has_label_words = _has_label_words(block)
             rows = sample_rows(self.row_count, self._layout.width)
             if len(rows := rows[rows >= start]):
                 self._sampled.append(rows)
@@ -212,19 +199,6 @@ class Gathered:
         }
 
 
-def _has_label_words(block: Block) -> bool:
-    if block.whole_rows:
-        return block.has_label_words
-    return has_label_words(b"\n".join(_lines(column) for column in block.cells.columns))
-
-
-def _lines(column: Any) -> bytes:
-    """A column's cells as one text, with a line for each."""
-    ends = arrow.strings(["", "\n"])
-    lines = pc.binary_join_element_wise(arrow.without_nulls(arrow.whole(column)), ends[0], ends[1])
-    return arrow.to_bytes(lines)[1].tobytes()
-
-
 def _swallowing_guess(numbers: list[int]) -> Guess:
     text = (
         f"In row {numbers[0]}, quotation marks enclose lines that look like rows. They were read as one cell."
@@ -236,7 +210,7 @@ def _swallowing_guess(numbers: list[int]) -> Guess:
 
 
 class OnDemand(Mapping[str, Column]):
-    """A table's columns by name. Those that were not `kept` are read from the file when first needed."""
+    """A table's columns by name. Those that were not `kept` are read when one is first needed."""
 
     def __init__(
         self,
@@ -246,20 +220,14 @@ class OnDemand(Mapping[str, Column]):
     ) -> None:
         self._columns = {name: kept.get(name) for name in names}
         self._read = read
-        self._passes = 0
         self._lock = threading.Lock()
 
     def __getitem__(self, name: str) -> Column:
         with self._lock:
             while (column := self._columns[name]) is None:
                 unread = [other for other, held in self._columns.items() if held is None]
-                self._columns.update(self._read([name] if self._passes < _READ_SINGLY else unread))
-                self._passes += 1
+                self._columns.update(self._read(unread))
             return column
-
-    def items(self) -> ItemsView[str, Column]:
-        self._passes = max(self._passes, _READ_SINGLY)  # Every column is wanted, so one pass fetches them.
-        return super().items()
 
     def __contains__(self, name: object) -> bool:
         return name in self._columns

@@ -1,7 +1,8 @@
 """Rows and columns of text as a spreadsheet would show them, before any header is known."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
 from regworkbench.arrays import Integers, Rows
@@ -9,6 +10,7 @@ from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.layout.header import Layout
+from regworkbench.tables.layout.total_labels import has_labels
 from regworkbench.tables.options import ReadOptions
 
 _HEAD_ROWS, _HEAD_CELLS = 300, 20_000
@@ -23,15 +25,16 @@ class Block:
     """An Arrow table of text."""
     malformed: Mapping[int, str] = field(default_factory=dict)
     """The text of each row that does not fit, by position in the block."""
-    whole_rows: Callable[[Rows], Any] | None = None
-    """Where `cells` has only some of the columns, this gives all of them for a few rows."""
-    has_label_words: bool = False
-    """Where `cells` has only some of the columns and labels are sought: whether any says Total or such."""
     swallowing: Sequence[int] = ()
     """The positions of the rows with a quoted cell whose lines look like rows themselves."""
 
     def rows(self, rows: Rows) -> Any:
-        return self.whole_rows(rows) if self.whole_rows else self.cells.take(arrow.from_numpy(rows))
+        return self.cells.take(arrow.from_numpy(rows))
+
+    @cached_property
+    def labelled(self) -> set[int]:
+        """The positions of the columns in which a cell says Total, Net or the like."""
+        return {at for at, cells in enumerate(self.cells.columns) if has_labels(cells)}
 
 
 class Grid(Protocol):

@@ -10,8 +10,7 @@ from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
 from regworkbench.tables.column import Column, Dialect
 from regworkbench.tables.layout.header import Layout
-from regworkbench.tables.layout.total_search import names_an_id
-from regworkbench.tables.layout.totals import FEW_AMOUNTS, TAIL_ROWS, find_totals
+from regworkbench.tables.layout.totals import TAIL_ROWS, find_totals
 from regworkbench.tables.names import find_column, unique_names
 from regworkbench.tables.options import DETECT, ReadOptions
 from regworkbench.tables.read.gathering import Gathered, OnDemand
@@ -20,7 +19,6 @@ from regworkbench.tables.read.opening import grid_of, is_parquet, opened, source
 from regworkbench.tables.read.text.comments import commented_rows
 from regworkbench.tables.read.text.grid import TextGrid
 from regworkbench.tables.table import Table
-from regworkbench.tables.values.cells import Cell, cell_type
 from regworkbench.tables.values.decimal_mark import mark_in_samples
 
 Only = Sequence[str] | Callable[[Table], Sequence[str]]
@@ -33,7 +31,7 @@ def read_table(
 ) -> Table:
     """Read a whole file, which is closed and no longer needed afterwards.
 
-    `only` saves time and memory where few columns will be used. It holds their headers or positions,
+    `only` saves memory where few columns will be used. It holds their headers or positions,
     or is a function that picks them from a table of the file's first rows. The result is the same,
     except that the SHA-256 may be empty and that using another column reads the file again.
     """
@@ -51,28 +49,25 @@ def _read(source: Path | str, asked: ReadOptions, progress: Progress, only: Only
             from regworkbench.tables.read.parquet.table import read_parquet
 
             table = read_parquet(source, file, asked, progress, with_digest=only is None)
-            return _with_totals(table, _last_rows(table))
+            return _with_totals(table, _last_rows(table), table.names)
         grid = grid_of(source, file, asked, progress, with_digest=only is None)
         layout = layout_of(grid, asked)
         blocks = grid.blocks(layout)
-        kept, seeks_labels = None, False
+        kept = None
         if only is not None and isinstance(grid, TextGrid) and grid.share_read < 1:
             first = next(blocks)
             blocks = chain([first], blocks)
             wanted = only(first_rows_table(source, grid, layout, asked, first)) if callable(only) else only
-            kept = grid.kept = _kept(wanted, layout, grid.has_comment_signs)
-            amounts = _amount_positions(grid.head, layout)
-            seeks_labels = grid.seeks_labels = len(amounts) > FEW_AMOUNTS or not amounts.issubset(kept)
-        gathered = Gathered(grid, layout, kept, asked.all_rows, seeks_labels).read(
-            blocks, part_of(progress, 0, 0.98)
-        )
+            kept = _kept(wanted, layout, first.labelled | ({0} if grid.has_comment_signs else set()))
+        gathered = Gathered(grid, layout, kept, asked.all_rows).read(blocks, part_of(progress, 0, 0.98))
         _refuse_misfit(gathered, layout)
         table = _table(source, grid, layout, asked, gathered)
         if kept is not None:
             table = _with_unread_columns(table, source, layout, gathered)
         if isinstance(grid, TextGrid) and grid.has_comment_signs and 0 not in gathered.unused:
             table = replace(table, marked={**table.marked, "comment": commented_rows(table)})
-        return _with_totals(table, gathered.tail(), gathered.has_label_words)
+        names = unique_names(layout.header)
+        return _with_totals(table, gathered.tail(), [names[at] for at in sorted(gathered.labelled)])
 
 
 def first_rows_table(
@@ -88,12 +83,12 @@ def first_rows_table(
     )
 
 
-def _with_totals(table: Table, tail: list[list[str]], has_label_words: bool | None = None) -> Table:
+def _with_totals(table: Table, tail: list[list[str]], labelled: Sequence[str]) -> Table:
     """The table with its totals marked, and with the decimal mark that its columns show."""
     marked = dict(table.marked)
     table = replace(table, marked=marked, options=replace(table.options, decimal=mark_in_samples(table)))
     # Filled in afterwards, since a copy of the table would lose the numbers that the search has parsed.
-    marked["total"] = find_totals(table, tail, has_label_words)
+    marked["total"] = find_totals(table, tail, labelled)
     return table
 
 
@@ -102,23 +97,11 @@ def _last_rows(table: Table) -> list[list[str]]:
     return [list(row) for row in zip(*(table.texts(name, rows) for name in table.names), strict=True)]
 
 
-def _kept(wanted: Sequence[str], layout: Layout, has_comment_signs: bool) -> list[int]:
-    """The positions of the `wanted` columns, and of sparse ones, of which a sample shows little."""
+def _kept(wanted: Sequence[str], layout: Layout, searched: set[int]) -> list[int]:
+    """The positions of the `wanted` and the `searched` columns, and of those too sparse for a sample."""
     names = unique_names(layout.header)
     found = {names.index(name) for each in wanted if (name := find_column(names, each))}
-    return sorted(found | layout.sparse | ({0} if has_comment_signs else set())) or [0]
-
-
-def _amount_positions(head: list[list[str]], layout: Layout) -> set[int]:
-    """The columns that a total may add up, as far as the file's first rows show."""
-    rows = head[layout.first_row - 1 :]
-    return {
-        at
-        for at in layout.valued
-        if at < layout.width
-        and not names_an_id(layout.header[at])
-        and any(cell_type(row[at]) is Cell.NUMBER for row in rows if at < len(row))
-    }
+    return sorted(found | layout.sparse | searched) or [0]
 
 
 def _dialect(options: ReadOptions) -> Dialect:

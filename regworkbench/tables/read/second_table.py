@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from regworkbench.arrays import Mask, Rows
+from regworkbench.arrays import Mask, Rows, among, distinct
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array, Bytes
 from regworkbench.tables.layout.header import Layout
@@ -51,7 +51,7 @@ class SecondTable:
 
     def note_gaps(self, rows: Rows) -> None:
         """Takes note that these data rows each follow an empty row."""
-        if len(rows := np.unique(rows[rows > self._last_gap])):
+        if len(rows := distinct(rows[rows > self._last_gap])):
             # In a double-spaced file, an empty row does not end a table.
             self._gaps.append(rows[rows > 2 * (self._gap_count + np.arange(len(rows))) + 1])
             self._gap_count, self._last_gap = self._gap_count + len(rows), int(rows[-1])
@@ -64,7 +64,7 @@ class SecondTable:
             return None
         self._gaps = [gaps for gaps in self._gaps if len(gaps) and gaps[-1] + TITLE_ROWS >= start]
         gaps = np.concatenate([np.zeros(0, np.int64), *self._gaps]) - start
-        near_gaps = np.unique(gaps[:, None] + np.arange(TITLE_ROWS + 1))
+        near_gaps = distinct(gaps[:, None] + np.arange(TITLE_ROWS + 1))
         near_gaps = near_gaps[(near_gaps >= max(0, 1 - start)) & (near_gaps < len(block.cells))]
         new, repeated = self._rows_of_words(block, near_gaps)
         places = (
@@ -152,24 +152,21 @@ class SecondTable:
         if not len(places := self._without_values(block.cells)):
             return [], places
         cells = block.rows(places)
-        if not len(rows := self._without_values(cells)):
-            return [], rows
-        columns = (arrow.without_nulls(cells.column(at).take(arrow.from_numpy(rows))) for at in self._valued)
+        columns = (arrow.without_nulls(cells.column(at)) for at in self._valued)
         codes, texts = arrow.encoded(pc.binary_join_element_wise(*columns, arrow.strings(["\t"])[0]))
-        places, texts = places[rows], texts.to_pylist()
+        texts = texts.to_pylist()
         firsts = places[np.unique(codes, return_index=True)[1]].tolist()
         new = {text: at for text, at in zip(texts, firsts, strict=True) if text not in self._judged}
         self._judged.update(new)
         own = words_of("\t".join(self._layout.header[at] for at in self._valued))
         is_repeat = np.array([bool(own) and words_of(text) == own for text in texts])[codes]
-        return list(new.values()), np.intersect1d(places[is_repeat], near_gaps)
+        return list(new.values()), places[is_repeat & among(places, near_gaps)]
 
     def _without_values(self, cells: Any) -> Rows:
-        """The rows with no number or date in those of the columns of values that `cells` has."""
-        rows, held = None, set(cells.column_names)
-        names = filter(held.__contains__, map(str, self._valued))
-        for rows_among, name in product((_not_plain_figures, _not_values), names):
-            texts = cells.column(name)
+        """The rows with no number or date in any column of values."""
+        rows = None
+        for rows_among, at in product((_not_plain_figures, _not_values), self._valued):
+            texts = cells.column(at)
             found = rows_among(arrow.whole(texts if rows is None else texts.take(arrow.from_numpy(rows))))
             if not len(rows := found if rows is None else rows[found]):
                 break

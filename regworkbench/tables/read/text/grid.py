@@ -3,8 +3,6 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -13,7 +11,6 @@ from regworkbench.arrays import Integers
 from regworkbench.errors import UserError
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.layout.header import Layout, Overflow, find_layout
-from regworkbench.tables.layout.total_labels import has_label_words
 from regworkbench.tables.options import ALIGNED, ReadOptions
 from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.read.grid import Block, first_rows
@@ -42,10 +39,6 @@ class TextGrid:
     settings: tuple[str, ...] = ("encoding", "delimiter", "header_row", "decimal", "day_first")
 
     def __init__(self, stream: TextStream, asked: ReadOptions) -> None:
-        self.kept: list[int] | None = None
-        """The columns that blocks after the first must hold. They may then leave out the others."""
-        self.seeks_labels = False
-        """Whether those blocks must tell if they have a word such as Total."""
         self.has_comment_signs = False
         """Whether a line of the blocks read so far starts like a comment."""
         self._stream, self._all_rows = stream, bool(asked.all_rows)
@@ -107,19 +100,16 @@ class TextGrid:
         )
         parser = BlockParser(layout, self._delimiter, self._alignment, self._all_rows)
 
-        def parse(data: bytes, kept: list[int] | None = None) -> Block:
+        def parse(data: bytes) -> Block:
             if not self.has_comment_signs and has_comment_sign(data):
                 self.has_comment_signs = True
-            block = parser.parse(data, kept)
-            return (
-                replace(block, has_label_words=has_label_words(data))
-                if block.whole_rows and self.seeks_labels
-                else block
-            )
+            block = parser.parse(data)
+            _ = block.labelled  # Found here, so that every core shares the work.
+            return block
 
-        # The first block comes alone: a preview needs no more, and `kept` may be chosen from it.
+        # The first block comes alone, as a preview needs no more.
         yield parse(next(self._blocks))
-        yield from in_parallel(partial(parse, kept=self.kept), self._blocks)
+        yield from in_parallel(parse, self._blocks)
 
     def unit(self, position: int) -> str:
         return ""

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import python_calamine as calamine
 
 from regworkbench import words
-from regworkbench.arrays import Integers
+from regworkbench.arrays import Integers, distinct
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress
 from regworkbench.tables import arrow, limits
@@ -151,7 +151,7 @@ class SheetGrid:
         return "" if position in self._with_stated_unit else only_currency(self._formats(position))
 
     def hidden_numbers(self) -> Integers:
-        return np.unique(np.array(self._sheet.markup.hidden_numbers, np.int64))
+        return distinct(np.array(self._sheet.markup.hidden_numbers, np.int64))
 
     def stored(self, position: int) -> Array | None:
         numbers = pa.chunked_array(self._stored[position])
