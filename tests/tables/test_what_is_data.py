@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from regworkbench.tables import ReadOptions, read_table
-from regworkbench.tables.layout.total_labels import has_labels
+from regworkbench.tables.layout.total_labels import columns_with_labels
 from regworkbench.tables.read import reading
 
 FIGURES = [(212, 230), (187, 171), (305, 290), (264, 281), (198, 204), (251, 238)]
@@ -134,7 +134,8 @@ def test_a_total_that_adds_up_only_in_other_columns(write, small_blocks, monkeyp
     ("word", "is_label"), [("Total", True), ("合計", True), ("**", True), ("Totally", False)]
 )
 def test_a_column_tells_whether_it_has_a_label(word, is_label):
-    assert has_labels(pa.chunked_array([["12", "Ash"], ["7", word, None]])) == is_label
+    columns = [[["Dallas"]], [["12", "Ash"], ["7", word, None]], [["3"]], [["Sum"]]]
+    assert columns_with_labels([*map(pa.chunked_array, columns)]) == ({1, 3} if is_label else {3})
 
 
 def test_totals_by_measure_are_found_in_the_middle_of_a_table_with_few_amounts(write):

@@ -1,9 +1,10 @@
 """Labels such as "North total", "Average" and "Net income", and the rows that have them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -99,14 +100,28 @@ def find_labels(table: Table, names: Iterable[str]) -> list[Label]:
     return [label for label in labels if len(label.rows) <= max(1, table.row_count / 2)]
 
 
-def has_labels(cells: arrow.Array) -> bool:
-    """Whether chunked text has any label that `find_labels` would find."""
-    return any(_label_texts(chunk)[1] for chunk in cells.chunks)
+def columns_with_labels(columns: Sequence[arrow.Array]) -> set[int]:
+    """The positions of those columns of chunked text in which `find_labels` would find any."""
+    parts = [*map(arrow.whole, columns)]
+    return {at for at in _may_have_labels(parts) if _label_texts(parts[at])[1]}
+
+
+def _may_have_labels(parts: Sequence[arrow.Array]) -> list[int]:
+    """One search through all of a part's bytes is many times quicker than a search in each cell."""
+    texts = (arrow.to_bytes(cells)[1] for cells in parts)
+    worded = {
+        at: data.tobytes()
+        for at, data in enumerate(texts)
+        if data.max(initial=0) >= ord("A") or (data == ord("*")).any()
+    }
+    return [*compress(worded, arrow.matches(arrow.strings([*worded.values()]), _ANY_WORD))] if worded else []
 
 
 def _labels_in(piece: tuple[str, int, arrow.Array]) -> list[Label]:
     """The labels in part of a column, given the column's name, the first row and the cells."""
     name, start, cells = piece
+    if not _may_have_labels([cells]):
+        return []
     codes, texts = _label_texts(cells)
     is_label = np.zeros(len(cells), bool)
     is_label[list(texts)] = True
@@ -117,14 +132,7 @@ def _labels_in(piece: tuple[str, int, arrow.Array]) -> list[Label]:
 
 
 def _label_texts(cells: arrow.Array) -> tuple[Integers, dict[int, str]]:
-    """A code for each cell, and by code the texts that are labels. Neither, where there is plainly none."""
-    _, data = arrow.to_bytes(cells)
-    has_words = data.max(initial=0) >= ord("A") or (data == ord("*")).any()
-    # One search through all the bytes is many times quicker than a search in each cell.
-    if not (
-        has_words and arrow.matches(arrow.from_bytes(np.array([0, len(data)], np.int32), data), _ANY_WORD)[0]
-    ):
-        return np.zeros(0, np.int32), {}
+    """A code for each cell, and by code the texts that are labels."""
     codes, texts = arrow.encoded(cells)
     possible = np.flatnonzero(arrow.matches(texts, _WHOLE_WORD))
     pairs = zip(possible.tolist(), texts.take(arrow.from_numpy(possible)).to_pylist(), strict=True)

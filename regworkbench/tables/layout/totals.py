@@ -67,7 +67,7 @@ def _closing_statistics(last_rows: Mapping[int, Cells], before_gaps: list[int]) 
 
 
 def _is_statistic(text: str) -> bool:
-    return says_statistic(text) or says_only(MAYBE_TOTAL, text)
+    return cell_type(text) is Cell.WORDS and (says_statistic(text) or says_only(MAYBE_TOTAL, text))
 
 
 def _names_each_once(table: Table, statistics: Ending) -> bool:

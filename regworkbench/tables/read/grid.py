@@ -10,7 +10,7 @@ from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.layout.header import Layout
-from regworkbench.tables.layout.total_labels import has_labels
+from regworkbench.tables.layout.total_labels import columns_with_labels
 from regworkbench.tables.options import ReadOptions
 
 _HEAD_ROWS, _HEAD_CELLS = 300, 20_000
@@ -34,7 +34,7 @@ class Block:
     @cached_property
     def labelled(self) -> set[int]:
         """The positions of the columns in which a cell says Total, Net or the like."""
-        return {at for at, cells in enumerate(self.cells.columns) if has_labels(cells)}
+        return columns_with_labels(self.cells.columns)
 
 
 class Grid(Protocol):

@@ -54,11 +54,12 @@ def _read(source: Path | str, asked: ReadOptions, progress: Progress, only: Only
         layout = layout_of(grid, asked)
         blocks = grid.blocks(layout)
         kept = None
-        if only is not None and isinstance(grid, TextGrid) and grid.share_read < 1:
+        if only is not None and isinstance(grid, TextGrid) and grid.has_long_columns(layout):
             first = next(blocks)
             blocks = chain([first], blocks)
-            wanted = only(first_rows_table(source, grid, layout, asked, first)) if callable(only) else only
-            kept = _kept(wanted, layout, first.labelled | ({0} if grid.has_comment_signs else set()))
+            start = _first_rows(grid, layout, asked, first)
+            wanted = only(_table(source, grid, layout, asked, start)) if callable(only) else only
+            kept = _kept(wanted, layout, start.labelled | ({0} if grid.has_comment_signs else set()))
         gathered = Gathered(grid, layout, kept, asked.all_rows).read(blocks, part_of(progress, 0, 0.98))
         _refuse_misfit(gathered, layout)
         table = _table(source, grid, layout, asked, gathered)
@@ -74,13 +75,15 @@ def first_rows_table(
     source: Path | str, grid: Grid, layout: Layout, asked: ReadOptions, block: Block
 ) -> Table:
     """A table of the rows at the start of `block`, which is the grid's first. No totals are marked."""
+    return _table(source, grid, layout, asked, _first_rows(grid, layout, asked, block))
+
+
+def _first_rows(grid: Grid, layout: Layout, asked: ReadOptions, block: Block) -> Gathered:
     count = layout.first_row + FIRST_ROWS
     block = Block(
         block.cells.slice(0, count), {row: text for row, text in block.malformed.items() if row < count}
     )
-    return _table(
-        source, grid, layout, asked, Gathered(grid, layout, None, asked.all_rows).read([block], no_progress)
-    )
+    return Gathered(grid, layout, None, asked.all_rows).read([block], no_progress)
 
 
 def _with_totals(table: Table, tail: list[list[str]], labelled: Sequence[str]) -> Table:

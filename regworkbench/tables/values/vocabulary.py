@@ -29,6 +29,7 @@ class Meaning:
         self._whole = set(listed)
         self.rough_pattern = "(?i)" + "|".join({*spellings.split(), *listed}).replace("*", "")
         """Picks out, from millions of labels, the few that are worth a closer look."""
+        self.found_in = lru_cache(maxsize=1 << 15)(self._found_in)
 
     def is_exactly(self, word: str) -> bool:
         return word in self._whole
@@ -42,7 +43,7 @@ class Meaning:
         """Whether every word of the header has this meaning."""
         return bool(words_of(header)) and all(map(self.means, words_of(header)))
 
-    def found_in(self, header: str) -> bool:
+    def _found_in(self, header: str) -> bool:
         return any(map(self.means, words_of(header)))
 
 

@@ -103,13 +103,20 @@ class TextGrid:
         def parse(data: bytes) -> Block:
             if not self.has_comment_signs and has_comment_sign(data):
                 self.has_comment_signs = True
-            block = parser.parse(data)
+            return parser.parse(data)
+
+        def searched(data: bytes) -> Block:
+            block = parse(data)
             _ = block.labelled  # Found here, so that every core shares the work.
             return block
 
         # The first block comes alone, as a preview needs no more.
         yield parse(next(self._blocks))
-        yield from in_parallel(parse, self._blocks)
+        yield from in_parallel(searched, self._blocks)
+
+    def has_long_columns(self, layout: Layout) -> bool:
+        """Whether to keep a column would cost more than to find out that it is not needed."""
+        return self._stream.size > 128 * layout.width * _CHUNK_BYTES_A_COLUMN
 
     def unit(self, position: int) -> str:
         return ""

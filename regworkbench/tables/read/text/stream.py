@@ -52,14 +52,14 @@ class TextStream:
         """None for as long as the text is plain ASCII, which every encoding here reads alike."""
         self.guesses: tuple[Guess, ...] = ()
         self.chunk_bytes = CHUNK_BYTES
-        self._size = size
+        self.size = size
         self._is_packed = file.read(len(_GZIP)) == _GZIP
         file.seek(0)
         self._file = _Watched(file, with_digest)
 
     @property
     def share_read(self) -> float:
-        return min(1, self._file.position / max(1, self._size))
+        return min(1, self._file.position / max(1, self.size))
 
     @property
     def sha256(self) -> str:
