@@ -28,7 +28,7 @@ from regworkbench.report import sections
 from regworkbench.report.document import Report
 from regworkbench.report.elements import Element, Listing, Number, Text, metric_cell, number_cell
 from regworkbench.report.excel_charts import MOST_SERIES, Series, SheetChart, write_charts
-from regworkbench.report.row_export import Cells, row_header, row_pieces
+from regworkbench.report.row_export import Cells, RowExport, row_header
 from regworkbench.report.scorecard_sheet import reported_scorecard, sheet_header, sheet_notes, sheet_rows
 from regworkbench.report.sections.periods import period_listing
 
@@ -188,7 +188,8 @@ def _exclusion_rows(results: Results, progress: Progress) -> Iterator[Row]:
 
 
 def _all_rows(results: Results, progress: Progress) -> Iterator[Row]:
-    rows = (row for piece in row_pieces(results) for row in zip(*map(_values, piece), strict=True))
+    source = RowExport(results)
+    rows = (row for part in source.parts() for row in zip(*map(_values, source.piece(part)), strict=True))
     for written, row in enumerate(rows):
         if not written % 200:
             progress(written / results.table.row_count)

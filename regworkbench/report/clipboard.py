@@ -16,7 +16,7 @@ from regworkbench.analysis.wording.naming import SOURCE_HEADER, has_source_cells
 from regworkbench.analysis.wording.row_text import row_title
 from regworkbench.arrays import Rows
 from regworkbench.errors import UserError
-from regworkbench.report.as_csv import FORMULA_START
+from regworkbench.report.csv_text import FORMULA_START
 from regworkbench.report.elements import Cell, Number, count_cell, metric_cell, number_cell
 from regworkbench.tables import Ambiguous
 from regworkbench.tables.roles.codes import is_code
@@ -112,12 +112,12 @@ def _as_text(cell: Cell) -> str:
         return words.typed(cell.value)
     if re.fullmatch(r"-[\d.,]+%?", cell):  # a negative number, as typed
         return cell
-    return re.sub(FORMULA_START + '|^"', r"'\g<0>", " ".join(cell.split()))
+    return re.sub(FORMULA_START.expression + '|^"', r"'\g<0>", " ".join(cell.split()))
 
 
 def _as_html(cell: Cell) -> str:
     if isinstance(cell, Number):
         return f'<td align="right">{cell.text}</td>'
     # Excel takes a cell in this format as text; other spreadsheets need the word joiner.
-    guard = "&#8288;" if re.match(FORMULA_START, cell) else ""
+    guard = "&#8288;" if re.match(FORMULA_START.expression, cell) else ""
     return f"""<td style='mso-number-format:"\\@"'>{guard}{escape(cell)}</td>"""

@@ -1,11 +1,11 @@
 """Every row with its residual and status, in pieces, for the CSV and Excel writers."""
 
-from collections.abc import Iterator
+from dataclasses import replace
+from string import whitespace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from regworkbench.analysis.corrections import corrected
 from regworkbench.analysis.results import Results, RowStatus
@@ -13,15 +13,17 @@ from regworkbench.analysis.skipped import find_skipped
 from regworkbench.analysis.wording import effects
 from regworkbench.analysis.wording.audit import changes_by_row
 from regworkbench.analysis.wording.naming import has_source_cells, source_cells
-from regworkbench.arrays import Floats
+from regworkbench.arrays import Floats, Integers
+from regworkbench.report.pattern import Pattern
 from regworkbench.tables import Ambiguous, Table, arrow
 from regworkbench.tables.roles.codes import is_code
 
-_CELLS_AT_ONCE = 200_000
-_CODE = r"^(0\d+|\d{16,})$"
+_CELLS_AT_ONCE, _FEWEST_ROWS = 200_000, 1000
+_CODE = Pattern(r"^(0\d+|\d{16,})$", "0", 16)
 """Digits that a spreadsheet would spoil as a number: leading zeros, or more than it keeps."""
-_SPOILED_CODE = r"^\s*(0\d|\d{11})"
+_SPOILED_CODE = Pattern(r"^\s*(0\d|\d{11})", f"0{whitespace}", 11)
 """In a column of codes, also digits that would be shown with an exponent."""
+_STATUS_NAMES = arrow.strings([status.name.lower() for status in RowStatus])
 
 
 class Cells(NamedTuple):
@@ -44,55 +46,70 @@ def row_header(results: Results) -> list[str]:
     return [first, *results.table.names, *last]
 
 
-def row_pieces(results: Results) -> Iterator[list[Cells]]:
-    table, analysis = results.table, results.analysis
-    numbers = {name: _numbers(table, name, name in analysis.scored_columns) for name in table.names}
-    numbers |= corrected({name: table.numbers(name) for name in results.values}, results.corrections)
-    corrections = changes_by_row(results)
-    texts = {name: table.cells(name) for name in table.names}
-    skipped, exclusions = find_skipped(results), analysis.exclusions
-    status_names = pa.array([status.name.lower() for status in RowStatus])
-    step = max(1, _CELLS_AT_ONCE // len(table.names))
-    for start in range(0, table.row_count, step):
-        part = slice(start, min(start + step, table.row_count))
-        rows = np.arange(part.start, part.stop)
-        statuses = results.statuses(rows)
-        reasons = np.where(
-            statuses == RowStatus.FILTERED, np.array(effects.filter_text(analysis), object), ""
+class RowExport:
+    """The columns that `row_header` names. Several threads may each ask for a piece at once."""
+
+    def __init__(self, results: Results) -> None:
+        table, scored = results.table, results.analysis.scored_columns
+        self._results = results
+        self._numbers = {name: _numbers(table, name, name in scored) for name in table.names}
+        self._numbers |= corrected(
+            {name: table.numbers(name) for name in results.values}, results.corrections
         )
-        found = slice(*exclusions.rows.searchsorted([part.start, part.stop]))
-        reasons[exclusions.rows[found] - start] = exclusions.reasons[found]
-        found = slice(*skipped.rows.searchsorted([part.start, part.stop]))
-        reasons[skipped.rows[found] - start] = np.array(skipped.reasons, object)[skipped.codes[found]]
-        errors = (results.basis.errors(model, part) for model in range(len(analysis.models)))
-        extras = [[corrections.get(row, "") for row in rows.tolist()]] if corrections else []
-        if has_source_cells(results):
-            extras.append(source_cells(results, rows))
-        yield [
-            Cells(table.row_numbers(rows).astype(float), None),
-            *(
-                _column_cells(numbers[name], texts[name], part, name in analysis.scored_columns)
-                for name in texts
-            ),
+        self._corrections = changes_by_row(results)
+        self._skipped = find_skipped(results)
+        self._has_source_cells = has_source_cells(results)
+
+    def parts(self) -> list[slice]:
+        table = self._results.table
+        step = max(_FEWEST_ROWS, _CELLS_AT_ONCE // len(table.names))
+        return [slice(start, min(start + step, table.row_count)) for start in range(0, table.row_count, step)]
+
+    def piece(self, part: slice) -> list[Cells]:
+        results, rows = self._results, np.arange(part.start, part.stop)
+        statuses = results.statuses(rows)
+        errors = (results.basis.errors(model, part) for model in range(len(results.analysis.models)))
+        texts = [_STATUS_NAMES.take(arrow.from_numpy(statuses)), self._reasons(part, statuses)]
+        if self._corrections:
+            texts.append(arrow.strings([self._corrections.get(row, "") for row in rows.tolist()]))
+        if self._has_source_cells:
+            texts.append(arrow.strings(source_cells(results, rows)))
+        return [
+            Cells(results.table.row_numbers(rows).astype(float), None),
+            *(self._column_cells(name, part) for name in results.table.names),
             *(Cells(np.where(np.isfinite(each), each, np.nan), None) for each in errors),
-            Cells(None, status_names.take(statuses)),
-            *(Cells(None, pa.array(each, pa.string())) for each in (reasons, *extras)),
+            *(Cells(None, each) for each in texts),
         ]
+
+    def _column_cells(self, name: str, part: slice) -> Cells:
+        column, numbers = self._results.table.columns[name], self._numbers[name]
+        texts = arrow.whole(replace(column, cells=column.values[part]).text())
+        if numbers is None or name in self._results.analysis.scored_columns:
+            return Cells(None if numbers is None else numbers[part], texts)
+        return Cells(np.where(_CODE.matches(texts), np.nan, numbers[part]), texts)
+
+    def _reasons(self, part: slice, statuses: Integers) -> pa.Array:
+        """Why each row is filtered out, excluded or skipped; the last of these that applies."""
+        analysis, skipped = self._results.analysis, self._skipped
+        reasons = ["", effects.filter_text(analysis)]
+        codes = (statuses == RowStatus.FILTERED).astype(np.int32)
+        found = slice(*analysis.exclusions.rows.searchsorted([part.start, part.stop]))
+        codes[analysis.exclusions.rows[found] - part.start] = len(reasons) + np.arange(
+            found.stop - found.start
+        )
+        reasons += analysis.exclusions.reasons[found].tolist()
+        found = slice(*skipped.rows.searchsorted([part.start, part.stop]))
+        codes[skipped.rows[found] - part.start] = len(reasons) + skipped.codes[found]
+        return arrow.strings([*reasons, *skipped.reasons]).take(arrow.from_numpy(codes))
 
 
 def _numbers(table: Table, name: str, scored: bool) -> Floats | None:
     """None for a column that is written as text."""
-    if not scored and is_code(table, name) and arrow.matches(table.cells(name), _SPOILED_CODE).any():
-        return None
+    if not scored and is_code(table, name):
+        pieces = arrow.pieces(table.cells(name))
+        if any(_SPOILED_CODE.matches(piece).any() for _, piece in pieces):
+            return None
     try:
         return table.numbers(name) if scored or table.kind(name) == "number" else None
     except Ambiguous:
         return None
-
-
-def _column_cells(numbers: Floats | None, column: pa.ChunkedArray, part: slice, scored: bool) -> Cells:
-    texts = column[part].combine_chunks().cast(pa.string()).fill_null("")
-    if numbers is None or scored:
-        return Cells(None if numbers is None else numbers[part], texts)
-    is_spoiled = pc.match_substring_regex(texts, _CODE).to_numpy(zero_copy_only=False)
-    return Cells(np.where(is_spoiled, np.nan, numbers[part]), texts)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -35,6 +36,13 @@ def by_group(frame):
 
 def with_residuals(frame):
     return frame.assign(residual=frame["actual"] - frame["predicted"], status="used")
+
+
+def rows_by_polars(frame):
+    """The same columns as our CSV of every row."""
+    residual = pl.col("actual") - pl.col("predicted")
+    rows = frame.with_row_index("row", 2).with_columns(residual=residual, status=pl.lit("used"), reason=None)
+    rows.write_csv(FOLDER / "polars.csv", include_bom=True)
 
 
 def lasso(watch):
@@ -109,7 +117,9 @@ def run():
     bench.document.project.unlink(missing_ok=True)
     step("Save", commands["save"].trigger, partial(frame.to_parquet, FOLDER / "out.parquet"))
     step("PDF", export(PDF))
-    step("CSV of every row", export(ROWS_CSV), lambda: with_residuals(frame).to_csv(FOLDER / "out.csv"))
+    for name in ("out.csv", "polars.csv"):  # or the clocks would include freeing them
+        (FOLDER / name).unlink(missing_ok=True)
+    step("CSV of every row, beside polars", export(ROWS_CSV), partial(rows_by_polars, pl.read_csv(path)))
 
     watch.load(path := csv_file(10_000))
     step("PDF, 10,000 rows", export(PDF))

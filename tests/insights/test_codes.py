@@ -3,7 +3,7 @@ import pytest
 
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.insights.groups.scores import group_by
-from regworkbench.report.row_export import row_pieces
+from regworkbench.report.row_export import RowExport
 from regworkbench.tables.roles.codes import is_code
 from tests.in_memory import table_from
 from tests.insights.making import find, results_of, sound_model
@@ -66,5 +66,5 @@ def test_a_finding_may_name_a_run_of_years():
     ],
 )
 def test_codes_that_a_spreadsheet_would_spoil_are_exported_as_text(name, cells, as_text):
-    (piece,) = row_pieces(results_of({name: cells, "actual": [1, 2], "predicted": [2, 3]}))
+    piece = RowExport(results_of({name: cells, "actual": [1, 2], "predicted": [2, 3]})).piece(slice(0, 2))
     assert (piece[1].numbers is None, piece[1].texts.to_pylist()) == (as_text, cells)
