@@ -1,14 +1,15 @@
 """Histogram bins that one wild value cannot flatten."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from regworkbench.analysis.exclusions import Exclusions
 from regworkbench.analysis.residuals.error_scale import scaled_errors
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Floats, Integers
+from regworkbench.figures.pieces import chosen, pieces_of, shared_out
 from regworkbench.figures.ticks import round_step
 from regworkbench.figures.view import padded
 
@@ -56,14 +57,22 @@ class Bins:
         """Each error's bin: 0 below the first edge, `count` + 1 from the last on, and `count` + 2 for NaN."""
         places = errors - (self.start - self.step * (1 + 1e-9))  # an error typed on an edge goes above it
         places /= self.step
-        return np.fmin(places.clip(0, self.count + 1, out=places), self.count + 2, out=places).astype(np.intp)
+        places.clip(0, self.count + 1, out=places)
+        places[np.isnan(places)] = self.count + 2
+        return places.astype(np.intp)
 
-    def tally(self, results: Results, model: int, exclusions: Exclusions) -> Integers:
-        basis, counts = results.basis, np.zeros(self.count + 3, np.int64)
-        for block in range(basis.block_count):
-            errors = scaled_errors(results, basis.kept_in(block, exclusions), model)
-            counts += np.bincount(self.place(errors), minlength=len(counts))
-        return counts[:-1]
+    def tally(self, results: Results) -> Integers:
+        """How many of the shown model's errors each bin holds, excluded ones too."""
+        eligible = results.basis.eligible
+
+        def tally_share(pieces: Sequence[slice]) -> Integers:
+            counts = np.zeros(self.count + 3, np.int64)
+            for piece in pieces:
+                np.add.at(counts, self.place(scaled_errors(results, chosen(eligible, piece))), 1)
+            return counts
+
+        first, *others = shared_out(tally_share, pieces_of(eligible))
+        return sum(others, first)[:-1]
 
 
 def typical_errors(results: Results, model: int) -> Floats:

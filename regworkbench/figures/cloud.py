@@ -1,31 +1,28 @@
 """The points of a plot, and quick answers to which of them lie where."""
 
-import math
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.arrays import Floats, Integers, Mask, Rows
-from regworkbench.figures.view import CellGrid, View, padded
+from regworkbench.figures.pieces import PIECE_ROWS, chosen, pieces_of, shared_out
+from regworkbench.figures.view import CellGrid, View, enclosing, padded
 from regworkbench.progress import Progress
 from regworkbench.tables import check_memory
 
 Locate = Callable[[Rows | slice], tuple[Floats, Floats]]
 """From rows to their x and y."""
+_Span = Callable[[], tuple[Rows | slice, Floats, Floats]]
 
-_PIECE = 1 << 16
-"""Points handled at once: few enough to stay in the processor's cache."""
+_MOST_UNINDEXED = 1 << 16
 _CHUNK = 1 << 10
 _CHUNKS_SEARCHED = 32
 _INDEX_BYTES_A_ROW = 20
 _SORTED_TOGETHER = 1 << 20
-_THREADS = min(os.cpu_count() or 1, 4)
-_pool = ThreadPoolExecutor(_THREADS, "cloud")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +55,17 @@ class Cloud:
 
     @property
     def needs_index(self) -> bool:
-        return self._index is None and len(self.present) > _PIECE
+        return self._index is None and len(self.present) > _MOST_UNINDEXED
 
     def extent(self, rows: Mask) -> View:
         """The smallest view that holds those of `rows` that are present."""
-        left, right, bottom, top = math.inf, -math.inf, math.inf, -math.inf
-        for start in range(0, len(rows), _PIECE):
-            x, y = self.locate(
-                _chosen(rows[start : start + _PIECE] & self.present[start : start + _PIECE], start)
-            )
-            if len(x):
-                left, right = min(left, float(x.min())), max(right, float(x.max()))
-                bottom, top = min(bottom, float(y.min())), max(top, float(y.max()))
-        return View(left, right, bottom, top)
+        rows = rows & self.present
+
+        def extents(pieces: Sequence[slice]) -> list[View]:
+            points = (self.locate(chosen(rows, piece)) for piece in pieces)
+            return [View(x.min(), x.max(), y.min(), y.max()) for x, y in points if len(x)]
+
+        return enclosing(chain.from_iterable(shared_out(extents, pieces_of(rows))))
 
     def counts(
         self, grid: CellGrid, progress: Progress, group_of_row: Integers | None = None, groups: int = 1
@@ -82,18 +77,20 @@ class Cloud:
         spans = self._spans(_grown(grid))
         all_inside = self._index is not None and self._index.lies_within(grid.view)
 
-        def count_share(thread: int) -> Integers:
+        def count_share(share: Sequence[_Span]) -> Integers:
             counts = np.zeros(groups * grid.size, np.int32)
-            for done in range(thread, len(spans), _THREADS):
-                progress(done / len(spans))
-                rows, x, y = spans[done]()
+            for done, span in enumerate(share):
+                progress(done / len(share))
+                rows, x, y = span()
                 cells = grid.cells(x, y, all_inside)
                 if group_of_row is not None:
                     cells += group_of_row[rows].astype(np.int32) * grid.size
-                np.add.at(counts, cells, np.int32(1))
+                np.add.at(
+                    counts, cells.astype(np.intp), np.int32(1)
+                )  # its own cast would hold the interpreter
             return counts
 
-        first, *others = _pool.map(count_share, range(_THREADS)) if len(spans) > 1 else [count_share(0)]
+        first, *others = shared_out(count_share, spans)
         return sum(others, first).reshape(groups, *grid.shape)
 
     def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
@@ -144,16 +141,16 @@ class Cloud:
         )
         self._index = _Index(rows, x, y, (left, right, bottom, top))
 
-    def _spans(self, view: View) -> list[Callable[[], tuple[Rows | slice, Floats, Floats]]]:
+    def _spans(self, view: View) -> list[_Span]:
         """Pieces that together hold every point in `view`. Calling one gives its rows, x and y."""
         index = self._index
 
-        def unsorted(start: int) -> tuple[Rows | slice, Floats, Floats]:
-            rows = _chosen(self.present[start : start + _PIECE], start)
+        def unsorted(piece: slice) -> tuple[Rows | slice, Floats, Floats]:
+            rows = chosen(self.present, piece)
             return rows, *self.locate(rows)
 
         if index is None:
-            return [partial(unsorted, start) for start in range(0, len(self.present), _PIECE)]
+            return [partial(unsorted, piece) for piece in pieces_of(self.present)]
 
         def indexed(span: slice) -> tuple[Rows | slice, Floats, Floats]:
             return index.rows[span], index.x[span], index.y[span]
@@ -164,15 +161,10 @@ class Cloud:
 def with_a_place(locate: Locate, rows: Mask) -> Mask:
     """Those of `rows` for which neither x nor y is NaN."""
     placed = rows.copy()
-    for start in range(0, len(rows), _PIECE):
-        piece = slice(start, start + _PIECE)
+    for piece in pieces_of(rows):
         x, y = locate(piece)
         placed[piece] &= ~(np.isnan(x) | np.isnan(y))
     return placed
-
-
-def _chosen(mask: Mask, start: int) -> Rows | slice:
-    return slice(start, start + len(mask)) if mask.all() else np.flatnonzero(mask) + start
 
 
 def _grown(grid: CellGrid) -> View:
@@ -185,8 +177,8 @@ def _grown(grid: CellGrid) -> View:
 def _runs(chunks: Mask) -> Iterator[slice]:
     edges = np.flatnonzero(np.diff(chunks, prepend=False, append=False)) * _CHUNK
     for start, stop in edges.reshape(-1, 2).tolist():
-        for first in range(start, stop, _PIECE):
-            yield slice(first, min(first + _PIECE, stop))
+        for first in range(start, stop, PIECE_ROWS):
+            yield slice(first, min(first + PIECE_ROWS, stop))
 
 
 def _neighbours_together(x: Floats, y: Floats) -> Integers:

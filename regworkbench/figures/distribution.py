@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regworkbench import words
-from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS, Exclusions
+from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS
 from regworkbench.analysis.metrics import RMSE, judging_metric
 from regworkbench.analysis.residuals.error_scale import is_in_percent, scaled_errors
 from regworkbench.analysis.results import Results
@@ -50,7 +50,7 @@ class Histogram(Chart):
         basis, model = results.basis, results.analysis.shown
         self.bins = bins = Bins.around(typical_errors(results, model), results.counts.used)
         self._unit = error_axis(results).suffix
-        self._all = bins.tally(results, model, Exclusions())
+        self._all = bins.tally(results)
         self._counter = Counter(
             lambda rows: bins.place(scaled_errors(results, rows)), bins.count + 3, basis.eligible
         )

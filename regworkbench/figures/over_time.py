@@ -5,7 +5,7 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.analysis.results import Results
-from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.arrays import Floats, Mask, Rows, distinct
 from regworkbench.figures.averages import Averages
 from regworkbench.figures.figure import Curve, Figure, Key, Role
 from regworkbench.figures.points import PointChart
@@ -34,7 +34,7 @@ def broken_line(
 def is_one_series(results: Results, axis: TimeAxis, rows: Mask) -> bool:
     """Whether no two of these rows share a moment."""
     few = np.flatnonzero(rows)[: 100 * _MOST_JOINED]
-    return len(np.unique(_instants(results, axis, few))) == len(few)
+    return len(distinct(_instants(results, axis, few))) == len(few)
 
 
 def _instants(results: Results, axis: TimeAxis, rows: Rows) -> Floats:

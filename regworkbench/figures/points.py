@@ -12,7 +12,7 @@ from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.analysis.residuals.error_scale import is_in_percent
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.wording.audit import rows_of
-from regworkbench.arrays import Floats, Mask, Rows
+from regworkbench.arrays import Floats, Mask, Rows, distinct
 from regworkbench.errors import UserError
 from regworkbench.figures.chart import Chart
 from regworkbench.figures.cloud import Cloud, Locate, with_a_place
@@ -21,7 +21,7 @@ from regworkbench.figures.figure import CornerNote, Curve, Figure, Key, Layer, L
 from regworkbench.figures.raster import Raster
 from regworkbench.figures.scales import Unplaced
 from regworkbench.figures.ticks import Axis
-from regworkbench.figures.view import CellGrid, View, padded
+from regworkbench.figures.view import CellGrid, View, enclosing, padded
 from regworkbench.progress import Progress, no_progress
 
 _ROLES: tuple[Role, ...] = ("main", "second")
@@ -95,11 +95,10 @@ class PointChart(Chart):
 
     def fitted(self, results: Results) -> View:
         used = results.used()
-        lefts, rights, bottoms, tops = zip(*(cloud.extent(used) for cloud in self.clouds), strict=True)
-        left, right = min(lefts), max(rights)
+        left, right, bottom, top = enclosing(cloud.extent(used) for cloud in self.clouds)
         if left == right and self.describe(results).x_axis.dates:
             left, right = left - _AROUND_ONE_DATE, right + _AROUND_ONE_DATE
-        return self.framed(results, View(left, right, min(bottoms), max(tops)))
+        return self.framed(results, View(left, right, bottom, top))
 
     def figure(
         self, results: Results, grid: CellGrid, selection: Rows = NO_ROWS, progress: Progress = no_progress
@@ -165,7 +164,7 @@ class PointChart(Chart):
 
     def rows_within(self, view: View, test: Callable[[Floats, Floats], Mask] | None = None) -> Rows:
         found = [cloud.rows_within(view, test) for cloud in self.clouds]
-        return found[0] if len(found) == 1 else np.union1d(*found)
+        return found[0] if len(found) == 1 else distinct(*found)
 
 
 def _is_in_front(layer: Layer) -> bool:

@@ -1,5 +1,7 @@
 """The part of the plane that a figure shows, and its division into screen cells."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +26,12 @@ class View(NamedTuple):
     @property
     def height(self) -> float:
         return self.top - self.bottom
+
+
+def enclosing(views: Iterable[View]) -> View:
+    """The smallest view that holds all of these. Of none, its ends are infinite and the wrong way round."""
+    lefts, rights, bottoms, tops = zip(View(math.inf, -math.inf, math.inf, -math.inf), *views, strict=True)
+    return View(float(min(lefts)), float(max(rights)), float(min(bottoms)), float(max(tops)))
 
 
 def padded(low: float, high: float, margin: float = 0.05) -> tuple[float, float]:
