@@ -3,14 +3,16 @@
 import gc
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
 
 from regworkbench.analysis.residuals.error_scale import is_in_percent, suits_percent
 from regworkbench.figures.scales import suits_log_axes
+from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.commands import COMMANDS, TOOLS, Need
 from regworkbench.gui.controllers.arranging import Arranging
 from regworkbench.gui.controllers.document import Document
@@ -20,7 +22,7 @@ from regworkbench.gui.controllers.renewing import Renewing
 from regworkbench.gui.controllers.scaling import Scaling
 from regworkbench.gui.controllers.sharing import Sharing
 from regworkbench.gui.core.context import Context
-from regworkbench.gui.core.jobs import Jobs
+from regworkbench.gui.core.jobs import STARTING, Jobs
 from regworkbench.gui.core.session import Session
 from regworkbench.gui.core.settings import Settings
 from regworkbench.gui.dialogs.adding_up import ask_what_to_add_up_by
@@ -31,6 +33,10 @@ from regworkbench.gui.widgets.text import literal
 
 if TYPE_CHECKING:
     from regworkbench.gui.workspace import Workspace
+
+_NEEDED_LATER = ("regworkbench.project.recovery", "regworkbench.gui.dialogs.export")
+"""Too slow to import on the UI thread, and not worth holding up the first plots for."""
+_PLOTS_FIRST_MS = 200
 
 
 class Bench(QObject):
@@ -74,6 +80,7 @@ class Bench(QObject):
         self.opening.more_tables_dropped.connect(self.arranging.add_files)
         self.opening.started.connect(self._build_workspace_soon)
         session.opened.connect(self._show_page)
+        session.opened.connect(self._import_the_rest_soon, Qt.ConnectionType.SingleShotConnection)
         for signal in (
             session.changed,
             session.pending_changed,
@@ -145,7 +152,14 @@ class Bench(QObject):
         }
 
     def _build_workspace_soon(self) -> None:
-        QTimer.singleShot(0, self, lambda: self.workspace)  # while the file is read
+        if STARTING not in self.context.jobs.running:
+            QTimer.singleShot(0, self, lambda: self.workspace)  # while the file is read
+
+    def _import_the_rest_soon(self) -> None:
+        def start() -> None:
+            self.context.jobs.run("import", lambda _: [*map(import_module, _NEEDED_LATER)], do_nothing)
+
+        QTimer.singleShot(_PLOTS_FIRST_MS, self, start)
 
     def _show_page(self) -> None:
         # A dialog that was opened while loading is about the previous table.

@@ -15,7 +15,7 @@ from regworkbench import words
 from regworkbench.analysis.filters import Latest
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.gui.app import application
-from regworkbench.gui.dialogs.guide import Guide
+from regworkbench.gui.dialogs.guide import Guide, read_pictures
 from regworkbench.gui.driver import Driver
 from regworkbench.gui.examples import DELIVERIES, DEMAND, SALARIES
 from regworkbench.gui.tabs.side_by_side import Sets, Targets
@@ -88,7 +88,7 @@ def _show_each_page(driver: Driver, _folder: Path) -> None:
         if is_wanted:
             tabs.setCurrentIndex(index)
             driver.settle()
-    guide = Guide(driver.window)
+    guide = Guide(driver.window, read_pictures(1))
     _expect("the guide has pictures", "\ufffc" in guide.page.document().toRawText(), True)
     guide.reject()
 

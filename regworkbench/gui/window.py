@@ -1,5 +1,6 @@
 """The shell: menus, the welcome page and the status bar."""
 
+import gc
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
@@ -11,18 +12,28 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
 from regworkbench import __version__
 from regworkbench.folders import recovery_folder
-from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.commands import EXAMPLES, RECENT, THEME
-from regworkbench.gui.core.jobs import Jobs
+from regworkbench.gui.core.jobs import STARTING, Jobs
 from regworkbench.gui.core.settings import Settings
 from regworkbench.gui.menus import build_menus, build_toolbar, fill_examples, fill_recent, fill_themes
 from regworkbench.gui.progress_bar import JobProgress
 from regworkbench.gui.theme import apply_theme
 from regworkbench.gui.welcome import Welcome
 from regworkbench.gui.widgets.messages import Answer, ask
+from regworkbench.progress import Progress
 
 if TYPE_CHECKING:
     from regworkbench.gui.bench import Bench
+
+
+def _load(module: str, _progress: Progress) -> None:
+    """Import it, unseen by the garbage collector, which would hold up the window and find nothing."""
+    gc.disable()
+    try:
+        import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class Window(QMainWindow):
@@ -61,12 +72,17 @@ class Window(QMainWindow):
 
     def begin(self, file: Path | None) -> None:
         """Open `file`, if any, and offer to recover lost work. Call it once the window is on screen."""
-        if file:
-            self.open_file(file)
-        else:
-            self.jobs.run("import", lambda _: import_module("regworkbench.gui.workspace"), do_nothing)
-        if any(recovery_folder().glob("*.lock")):
-            self.bench.opening.offer_recovery()
+
+        def go_on(_: object) -> None:
+            self.jobs.run(
+                STARTING, partial(_load, "regworkbench.gui.workspace"), lambda _: self.bench.workspace
+            )
+            if file:
+                self.open_file(file)  # it is read while the plots' library loads
+            if any(recovery_folder().glob("*.lock")):
+                self.bench.opening.offer_recovery()
+
+        self.jobs.run(STARTING, partial(_load, "regworkbench.gui.bench"), go_on)
 
     def open_file(self, path: Path) -> None:
         self.bench.opening.open(path)
@@ -87,9 +103,15 @@ class Window(QMainWindow):
         apply_theme(self.settings.text("theme", "system"))
 
     def _show_guide(self) -> None:
-        from regworkbench.gui.dialogs.guide import Guide
+        from regworkbench.gui.dialogs.guide import Guide, read_pictures
 
-        (self.findChild(Guide) or Guide(self)).present()
+        if guide := self.findChild(Guide):
+            guide.present()
+            return
+        ratio = self.devicePixelRatioF()
+        self.jobs.run(
+            "guide", lambda _: read_pictures(ratio), lambda pictures: Guide(self, pictures).present()
+        )
 
     def _show_about(self) -> None:
         ask(

@@ -16,8 +16,11 @@ from regworkbench.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
 
+STARTING = "starting"
+"""The channel on which the window loads its parts. Other outcomes wait for it, as nothing could show them."""
 _STACK_BYTES = 16 << 20
 """macOS gives a thread too little for Python to import with."""
+_DEEPEST_WIDGET = 16
 _QUICK_COST = 600_000
 """How many values can be visited within a frame."""
 
@@ -125,17 +128,18 @@ class Jobs(QObject):
 
     @contextmanager
     def after_next_paint(self) -> Iterator[None]:
-        """Jobs asked for in here start once the window is redrawn, which they would slow down."""
+        """What changes in here is painted once. Jobs asked for start after that, as they would slow it."""
         held: list[Callable[[], None]] = []
         outer, self._held = self._held, held
         try:
             yield
-            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest) if held else ():
-                QCoreApplication.sendPostedEvents(None, kind)
+            # A change of size climbs one widget for each round, and Qt would paint between the rounds.
+            for _ in range(_DEEPEST_WIDGET):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         finally:
             self._held = outer
             for start in held:
-                start()
+                QTimer.singleShot(0, self, start)  # timers follow the layout and paint that are due
 
     def drop(self, channel: Hashable) -> None:
         """Stop a job whose result is no longer of use."""
@@ -170,7 +174,13 @@ class Jobs(QObject):
         del self._workers[channel]
         if channel in self._waiting:
             self._start(*self._waiting.pop(channel))
-        self._deliver(worker.job, worker.outcome)
+        self._deliver_once_started(worker.job, worker.outcome)
+
+    def _deliver_once_started(self, job: Job, outcome: Callable[[], object]) -> None:
+        if job.channel != STARTING and STARTING in self.running:
+            QTimer.singleShot(2, self, partial(self._deliver_once_started, job, outcome))
+        else:
+            self._deliver(job, outcome)
 
     def _deliver(self, job: Job, outcome: Callable[[], object]) -> None:
         # Checked here, on the UI thread: a newer request may have come after the worker last looked.

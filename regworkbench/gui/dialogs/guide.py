@@ -15,19 +15,30 @@ _FOLDER = files("regworkbench.guide")
 _PICTURE_WIDTH = 680
 
 
+def read_pictures(pixel_ratio: float) -> dict[str, QImage]:
+    """The guide's pictures by name, at the size that they are shown. It takes too long for the UI thread."""
+    pictures = {}
+    for file in (each for each in _FOLDER.iterdir() if each.name.endswith(".png")):
+        picture = QImage.fromData(file.read_bytes())
+        width = min(picture.width(), round(_PICTURE_WIDTH * pixel_ratio))
+        pictures[file.name] = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        pictures[file.name].setDevicePixelRatio(max(1, width / _PICTURE_WIDTH))
+    return pictures
+
+
 class _Page(QTextBrowser):
+    def __init__(self, pictures: dict[str, QImage]) -> None:
+        super().__init__(openLinks=False)
+        self._pictures = pictures
+
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        picture = QImage.fromData((_FOLDER / QUrl(name).fileName()).read_bytes())
-        width = min(picture.width(), round(_PICTURE_WIDTH * self.devicePixelRatioF()))
-        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-        picture.setDevicePixelRatio(max(1, width / _PICTURE_WIDTH))
-        return picture
+        return self._pictures[QUrl(name).fileName()]
 
 
 class Guide(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, pictures: dict[str, QImage]) -> None:
         super().__init__(parent, "regworkbench guide")
-        self.page = _Page(openLinks=False)
+        self.page = _Page(pictures)
         self.page.setAccessibleName("Guide")
         self.page.document().setDocumentMargin(18)
         self.page.setMarkdown((_FOLDER / "README.md").read_text("utf-8"))
