@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +34,11 @@ from regworkbench.figures.view import View
 DrawMarkers = Callable[[QPainter, Colours, Role, float, Floats, Floats], None]
 _FAR = 50
 """Positions are kept within this many plot widths, since Qt draws nothing sensible far beyond."""
+
+
+def _style(layer: Layer) -> object:
+    """Equal only for curves that look alike."""
+    return (layer.role, layer.thin, layer.in_front) if isinstance(layer, Curve) else object()
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Canvas:
         painter.save()
         painter.setClipRect(self.rect, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for layer in layers:
+        for _, (layer, *alike) in groupby(layers, _style):
             match layer:
                 case Markers() if len(layer.x):
                     x, y = self.across(layer.x), self.down(layer.y)
@@ -76,7 +82,7 @@ class Canvas:
                 case Bars():
                     self._bars(layer)
                 case Curve():
-                    self._curve(layer)
+                    self._curves([layer, *(each for each in alike if isinstance(each, Curve))])
                 case Line():
                     self._line(layer)
                 case Level():
@@ -97,14 +103,16 @@ class Canvas:
             height = max(bottom - top, 2)  # one row among millions still shows
             self.painter.fillRect(QRectF(left, bottom - height, max(right - left - gap, 1), height), colour)
 
-    def _curve(self, curve: Curve) -> None:
-        positions = zip(self.across(curve.x).tolist(), self.down(curve.y).tolist(), strict=True)
-        points, pen = [QPointF(x, y) for x, y in positions], self.colours.pen(curve.role, curve.thin)
-        if curve.in_front and curve.role == "main":
-            self.painter.setPen(QPen(self.colours.shade(0), 7))
-            self.painter.drawPolyline(points)
-        self.painter.setPen(pen)
-        self.painter.drawPolyline(points)
+    def _curves(self, curves: Sequence[Curve]) -> None:
+        """Of one style. They are placed together, since a line with many gaps comes as hundreds."""
+        x, y = np.concatenate([each.x for each in curves]), np.concatenate([each.y for each in curves])
+        points = map(QPointF, self.across(x).tolist(), self.down(y).tolist())
+        lines, style = [[*islice(points, len(each.x))] for each in curves], curves[0]
+        margin = [QPen(self.colours.shade(0), 7)] if style.in_front and style.role == "main" else []
+        for pen in (*margin, self.colours.pen(style.role, style.thin)):
+            self.painter.setPen(pen)
+            for line in lines:
+                self.painter.drawPolyline(line)
 
     @np.errstate(all="ignore")
     def _line(self, line: Line) -> None:

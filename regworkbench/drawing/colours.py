@@ -1,6 +1,7 @@
 """The look of each role in a figure, on a light and on a dark ground."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette, QPen
@@ -68,7 +69,7 @@ class Colours:
     def of(cls, palette: QPalette) -> "Colours":
         return cls(palette.base().color().name(), palette.text().color().name())
 
-    @property
+    @cached_property
     def is_dark(self) -> bool:
         return QColor(self.paper).lightness() < QColor(self.ink).lightness()
 

@@ -111,7 +111,12 @@ class Lettering:
         return self._plot.contains(padded) and not any(map(padded.intersects, self._taken))
 
     def _emptiest(self, boxes: list[QRectF]) -> QRectF:
-        return min(boxes, key=self._points_under) if self._points_under(boxes[0]) else boxes[0]
+        counts = []
+        for box in boxes:
+            if not (count := self._points_under(box)):
+                return box
+            counts.append(count)
+        return boxes[counts.index(min(counts))]
 
     def _moved_inside(self, box: QRectF) -> QRectF:
         room = self._room

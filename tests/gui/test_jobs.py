@@ -38,7 +38,9 @@ def test_loading_is_off_the_ui_thread_and_can_be_cancelled(salaries, monkeypatch
 def test_numbers_being_recomputed_look_pending(salaries):
     go_on, value = threading.Event(), salaries.window.findChild(QLabel, "metric_mse")
     salaries.session.edit("slow", lambda analysis: go_on.wait() and analysis.toggling(4), heavy=True)
-    assert (value.isEnabled(), salaries.overview.residuals.view.is_pending) == (False, True)
+    assert value.isEnabled()  # a wait too short to notice causes no flicker
+    salaries.wait_until(lambda: not value.isEnabled())
+    assert salaries.overview.residuals.view.is_pending
     go_on.set()
     salaries.settle()
     assert (value.isEnabled(), salaries.overview.residuals.view.is_pending, value.text()) == (

@@ -16,7 +16,7 @@ from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.history import History, State
 from regworkbench.analysis.results import Results, evaluate, rows_to_read
 from regworkbench.analysis.totals.roll_up import RollUp
-from regworkbench.arrays import Rows
+from regworkbench.arrays import Rows, distinct
 from regworkbench.errors import UserError
 from regworkbench.gui.core.jobs import Jobs, is_quick, scan_cost, sort_cost
 from regworkbench.insights.digest import Digest, digest
@@ -27,6 +27,8 @@ from regworkbench.tables import Guess, Source, Table
 Move = Callable[[History], History]
 _PAUSE_BEFORE_DIGEST_MS = 250
 """So that a run of clicks has the processor to itself."""
+_UNNOTICED_WAIT_MS = 50
+"""Greying the window for less would only flicker, and hold up the answer."""
 
 
 class Session(QObject):
@@ -36,6 +38,8 @@ class Session(QObject):
     """Another table, or other totals, so that row positions from before mean nothing. `changed` follows."""
     changed = Signal()
     pending_changed = Signal()
+    kept_waiting = Signal()
+    """Results have been pending for long enough that the old ones should look it."""
     digest_changed = Signal()
     guesses_changed = Signal()
     selection_changed = Signal()
@@ -62,6 +66,8 @@ class Session(QObject):
         self._moves: list[Move] = []
         self._digest_timer = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_DIGEST_MS)
         self._digest_timer.timeout.connect(self._work_out_digest)
+        self._waiting_timer = QTimer(self, singleShot=True, interval=_UNNOTICED_WAIT_MS)
+        self._waiting_timer.timeout.connect(self.kept_waiting)
 
     @property
     def is_pending(self) -> bool:
@@ -188,7 +194,7 @@ class Session(QObject):
         size = self.table.row_count if size is None and self.table else size or 0
         self.jobs.run(
             "select",
-            lambda _: np.union1d(earlier, find()) if len(earlier) else find(),
+            lambda _: distinct(earlier, find()) if len(earlier) else find(),
             self.select,
             label="Selecting",
             cost=scan_cost(size + len(earlier)),
@@ -257,6 +263,8 @@ class Session(QObject):
         )
         if self._moves:
             self.pending_changed.emit()
+            if not self._waiting_timer.isActive():
+                self._waiting_timer.start()
 
     def _settle(self, outcome: tuple[History | None, Results | None], is_other_table: bool = False) -> None:
         earlier, (self.history, source) = self.results, outcome
@@ -278,6 +286,7 @@ class Session(QObject):
 
     def _end_pending(self) -> None:
         self._moves = []
+        self._waiting_timer.stop()
         with self.jobs.after_next_paint():
             self.changed.emit()
 

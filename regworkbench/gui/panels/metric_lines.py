@@ -60,7 +60,7 @@ class MetricLines(QWidget):
         self._column = column(spacing=spacing)
         self.setLayout(self._column)
         self.hold(metrics)
-        context.session.pending_changed.connect(self._look_pending)
+        context.session.kept_waiting.connect(self._look_pending)
         context.session.opened.connect(self._forget)
 
     def hold(self, metrics: Sequence[Metric]) -> None:

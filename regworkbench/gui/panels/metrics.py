@@ -121,7 +121,7 @@ class MetricsPanel(Panel):
         self.more, self.findings = MoreMetrics(context), Findings(context)
         self.more_fold = Fold("More metrics", self.more)
         self.setLayout(column(self._values, self.findings, self.more_fold, STRETCH, margin=12))
-        self.session.pending_changed.connect(self._look_pending)
+        self.session.kept_waiting.connect(self._look_pending)
 
     def reset(self) -> None:
         self.jobs.drop("headline")

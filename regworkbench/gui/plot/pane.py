@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from regworkbench.analysis.exclusions import Exclusions
 from regworkbench.analysis.results import Results
 from regworkbench.drawing.colours import Colours
-from regworkbench.drawing.frame import draw_heading, heading_lines
+from regworkbench.drawing.heading import draw_heading, heading_lines
 from regworkbench.errors import UserError
 from regworkbench.figures.chart import Chart, ChartRecipe
 from regworkbench.figures.figure import Figure
@@ -91,7 +91,7 @@ class PlotPane(Panel):
         self.setAutoFillBackground(True)
         self.view.grid_changed.connect(self._draw)
         self.session.selection_changed.connect(self.request_refresh)
-        self.session.pending_changed.connect(self._veil)
+        self.session.kept_waiting.connect(self._veil)
 
     def add_to_heading(self, control: QWidget) -> None:
         """Put a small control between the legend and the menu's button."""
@@ -181,7 +181,7 @@ class PlotPane(Panel):
             self.fit_offer.consider(self.chart, results, figure)
         else:
             self.fit_offer.hide()
-        if is_new and isinstance(chart := self.chart, PointChart):
+        if is_new and isinstance(chart := self.chart, PointChart) and chart.clouds[0].needs_index:
             # Without the memory for it, clicks still work and only hovering is off.
             self.jobs.run((self, "index"), partial(_build_indexes, chart), do_nothing, failed=do_nothing)
 

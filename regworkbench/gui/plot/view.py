@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetricsF, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsView
 
+from regworkbench.drawing.axes import ticks_for, widest
 from regworkbench.drawing.canvas import Canvas
 from regworkbench.drawing.colours import Colours
-from regworkbench.drawing.frame import ticks_for, widest
 from regworkbench.figures.figure import Figure
 from regworkbench.figures.ticks import Axis, Tick
 from regworkbench.figures.view import CellGrid, View

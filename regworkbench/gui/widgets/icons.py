@@ -3,8 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
-from PySide6.QtCore import QByteArray, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QByteArray, QRect, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QIcon, QIconEngine, QImage, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 _PATHS = {
@@ -32,23 +32,28 @@ class _LineIcon(QIconEngine):
         self._path = path
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        group = QPalette.ColorGroup.Disabled if mode == QIcon.Mode.Disabled else QPalette.ColorGroup.Active
-        ink = QGuiApplication.palette().color(group, QPalette.ColorRole.ButtonText).name()
-        drawing = (
-            f'<svg viewBox="0 0 20 20"><path d="{self._path}" fill="none" stroke="{ink}" stroke-width="1.6" '
-            'stroke-linecap="round" stroke-linejoin="round"/></svg>'
-        )
-        QSvgRenderer(QByteArray(drawing.encode())).render(painter, rect)
+        painter.drawPixmap(rect, self.pixmap(rect.size() * painter.device().devicePixelRatioF(), mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        group = QPalette.ColorGroup.Disabled if mode == QIcon.Mode.Disabled else QPalette.ColorGroup.Active
+        ink = QGuiApplication.palette().color(group, QPalette.ColorRole.ButtonText).name()
+        return QPixmap.fromImage(_drawn(self._path, ink, size.width(), size.height()))
 
     def clone(self) -> QIconEngine:
         return _LineIcon(self._path)
+
+
+@cache
+def _drawn(path: str, ink: str, width: int, height: int) -> QImage:
+    drawing = (
+        f'<svg viewBox="0 0 20 20"><path d="{path}" fill="none" stroke="{ink}" stroke-width="1.6" '
+        'stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    )
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(drawing.encode())).render(painter)
+    return image
 
 
 @cache
