@@ -2,15 +2,19 @@
 
 import statistics
 import time
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QObject, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from regworkbench.gui.app import application
 from regworkbench.gui.driver import Driver
 from regworkbench.gui.window import Window
+
+_BETWEEN_CLICKS = 0.03
+"""In seconds. What the last click set going in the background may well be running still."""
 
 
 class _Paints(QObject):
@@ -28,6 +32,8 @@ class Stopwatch(Driver):
         self.window.resize(1280, 800)
         self.window.show()
         QTest.qWaitForWindowActive(self.window)
+        self.window.begin(None)
+        self.settle()
         self.session, self.workspace = self.window.bench.session, self.window.bench.workspace
         self.pane = self.workspace.overview.residuals
         self._paints = _Paints()
@@ -67,27 +73,39 @@ class Stopwatch(Driver):
 
     def some_points(self, count, seed=0):
         return [
-            self.point(row)
+            self.point(row, self.pane)
             for row in np.random.default_rng(seed).integers(0, self.results.counts.total, count)
         ]
 
     def press(self, point):
         QTest.mouseClick(self.pane.view.viewport(), Qt.MouseButton.LeftButton, pos=point)
 
-    def clicks(self, count=30):
-        """The median times of a click, an undo and a redo."""
-        taken = []
-        for point in self.some_points(count):
-            before = self.results
-            steps = (
-                lambda at=point: self.press(at),
-                self.window.commands["undo"].trigger,
-                self.window.commands["redo"].trigger,
-            )
-            taken.append([self.response(step) for step in steps])
-            if abs(self.results.counts.used - before.counts.used) != 1:
+    def recount(self, gesture):
+        """From the event until the row counts change, and what follows, painting too, is processed."""
+        label = self.window.findChild(QLabel, "row_counts")
+        before, start = label.text(), time.perf_counter()
+        gesture()
+        while label.text() == before:
+            if not self.session.is_pending:
                 raise RuntimeError("the click missed")
-        return [statistics.median(each) for each in zip(*taken, strict=True)]
+            time.sleep(0.0002)
+            QApplication.processEvents()
+        while QAbstractEventDispatcher.instance().processEvents(QEventLoop.ProcessEventsFlag.AllEvents):
+            pass
+        return time.perf_counter() - start
+
+    def clicks(self, count=30, gestures=None):
+        """The median times of a click, an undo and a redo. By default, the clicks are on points of `pane`."""
+        taken, commands = [], self.window.commands
+        for gesture in gestures or [partial(self.press, point) for point in self.some_points(count)]:
+            for step in (gesture, commands["undo"].trigger, commands["redo"].trigger):
+                taken.append(self.recount(step))
+                self.idle(_BETWEEN_CLICKS)
+        return [statistics.median(taken[step::3]) for step in range(3)]
+
+    def idle(self, seconds):
+        end = time.perf_counter() + seconds
+        self.wait_until(lambda: time.perf_counter() > end)
 
     def wait_for_recovery_copy(self):
         """So that a peer has the processor to itself."""
