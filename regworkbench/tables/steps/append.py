@@ -14,7 +14,7 @@ from regworkbench.tables.column import Column
 from regworkbench.tables.guess import Guess
 from regworkbench.tables.names import matching_header
 from regworkbench.tables.roles.scored import guess_columns
-from regworkbench.tables.steps.keys import key_codes, occurrences
+from regworkbench.tables.steps.keys import is_among, key_codes
 from regworkbench.tables.steps.rows import (
     empty_like,
     quoted_list,
@@ -64,7 +64,7 @@ class Append(Step):
         partial = [name for name, header in headers.items() if not header or name not in table.names]
         appended = rearranged(
             table,
-            np.concatenate([np.arange(count), np.full(other.row_count, -1)]),
+            np.pad(np.arange(count, dtype=np.int32), (0, other.row_count), constant_values=-1),
             columns,
             replace(table.numbering, count=count + other.row_count),
             f"Added {words.counted(other.row_count, 'row')} from {step.other.name}, as rows {first} on.",
@@ -124,12 +124,12 @@ def _outdated(
     if not ours:
         return is_outdated, 0
     earlier, later = key_codes((table, ours), (other, theirs))
-    is_repeated = occurrences(earlier, later) > 0
+    is_repeated = is_among(earlier, later)
     if repeats == "later":
         is_outdated[: table.row_count] = is_repeated
     elif repeats == "earlier":
-        is_outdated[table.row_count :] = occurrences(later, earlier) > 0
-    return is_outdated, int(is_repeated.sum())
+        is_outdated[table.row_count :] = is_among(later, earlier)
+    return is_outdated, int(np.count_nonzero(is_repeated))
 
 
 def _parts(

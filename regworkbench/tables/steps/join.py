@@ -1,19 +1,20 @@
 """The columns of a second file or sheet, beside the rows that have the same key."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from regworkbench import words
-from regworkbench.arrays import Integers, Mask, Rows
+from regworkbench.arrays import Integers, Rows, first_rows_of, gathered
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, part_of
 from regworkbench.tables import arrow, limits
 from regworkbench.tables.column import Column
 from regworkbench.tables.names import unique_names
 from regworkbench.tables.roles.scored import guess_columns
-from regworkbench.tables.steps.keys import NO_KEY, key_codes, occurrences
+from regworkbench.tables.steps.keys import NO_KEY, is_among, is_single, key_codes
 from regworkbench.tables.steps.rows import quoted_list, rearranged, sheet_label, stacked, with_addresses
 from regworkbench.tables.table import Input, Reader, Step, Table
 from regworkbench.tables.values.problems import MALFORMED
@@ -76,43 +77,59 @@ def _match(table: Table, other: Table, step: Join) -> _Match:
     if not step.keys:
         same = np.arange(table.row_count)
         return _Match(same, same, np.zeros(table.row_count, np.uint8))
-    import pandas as pd
-
     our_names, their_names = zip(*step.keys, strict=True)
     ours, theirs = key_codes((table, our_names), (other, their_names))
     is_theirs = step.horizon in other.names and step.horizon not in their_names
     our_horizon, their_horizon = (None, step.horizon) if is_theirs else (step.horizon, None)
-    our_keys = np.where(_is_single(table, ours, our_names, our_horizon), ours, NO_KEY)
-    their_rows = np.flatnonzero(_is_single(other, theirs, their_names, their_horizon))
-    rows = pd.DataFrame({"key": our_keys, "ours": np.arange(table.row_count)}).merge(
-        pd.DataFrame({"key": theirs[their_rows], "theirs": their_rows}), how="left", on="key"
-    )
-    left, right = rows.ours.to_numpy(), rows.theirs.fillna(-1).to_numpy(np.int64)
-    our_faults, their_faults = _faults(ours, theirs), _faults(theirs, ours)
-    if (right < 0).all():
+    our_keys = _single_keys(table, ours, our_names, our_horizon)
+    their_keys = _single_keys(other, theirs, their_names, their_horizon)
+    if their_horizon:
+        left, right = _with_each_partner(_partners(their_keys, our_keys), table.row_count)
+    else:
+        left, right = np.arange(table.row_count, dtype=np.int32), _partners(our_keys, their_keys)
+    alone = np.flatnonzero(right < 0)
+    our_faults = _faults(ours[left[alone]], theirs)
+    if len(alone) == len(right):
         raise _no_pairs(table, other, step, bool((our_faults == _REPEATED).any()))
-    their_faults[other.malformed_rows] = _MALFORMED
-    their_faults[right[right >= 0]] = their_faults[other.total_rows] = 0
-    their_faults[other.rows_marked("comment")] = 0
-    left_over = np.flatnonzero(their_faults)
+    is_placed = np.zeros(other.row_count + 1, bool)  # The last stands for −1.
+    is_placed[right] = is_placed[other.total_rows] = is_placed[other.rows_marked("comment")] = True
+    left_over = np.flatnonzero(~is_placed[:-1]).astype(np.int32)
     limits.check_shape(len(left) + len(left_over), len(table.names) + len(other.names))
+    faults = np.zeros(len(left) + len(left_over), np.uint8)
+    faults[alone] = our_faults
+    faults[len(left) :] = np.where(
+        np.isin(left_over, other.malformed_rows), _MALFORMED, _faults(theirs[left_over], ours)
+    )
     return _Match(
-        np.concatenate([left, np.full(len(left_over), -1)]),
-        np.concatenate([right, left_over]),
-        np.concatenate([np.where(right < 0, our_faults[left], 0), their_faults[left_over]]),
+        np.pad(left, (0, len(left_over)), constant_values=-1), np.concatenate([right, left_over]), faults
     )
 
 
-def _is_single(table: Table, codes: Integers, names: tuple[str, ...], horizon: str | None) -> Mask:
-    """The rows whose key occurs once, or once with each horizon."""
-    if horizon and horizon not in names:
-        (codes,) = key_codes((table, [*names, table.column(horizon)]))
-    return np.asarray(occurrences(codes) == 1)
+def _single_keys(table: Table, codes: Integers, names: tuple[str, ...], horizon: str | None) -> Integers:
+    """The codes of the rows whose key occurs once, or once with each horizon, and `NO_KEY` for the others."""
+    whole = (
+        key_codes((table, [*names, table.column(horizon)]))[0] if horizon and horizon not in names else codes
+    )
+    return np.where(is_single(whole), codes, NO_KEY)
+
+
+def _partners(keys: Integers, others: Integers) -> Rows:
+    """For each of `keys`, its row among `others`, which have no repeats, or −1."""
+    return gathered(first_rows_of(others, int(max(keys.max(), others.max(), 0)) + 1), keys, -1)
+
+
+def _with_each_partner(owners: Rows, count: int) -> tuple[Rows, Rows]:
+    """Each of `count` rows beside each row whose owner it is, or else beside −1."""
+    owned = np.flatnonzero(owners >= 0)
+    alone = np.flatnonzero(~is_among(np.arange(count), owners))
+    left, right = np.concatenate([owners[owned], alone]), np.pad(owned, (0, len(alone)), constant_values=-1)
+    order = arrow.order_of(left.astype(np.float64))
+    return left[order], right[order]
 
 
 def _faults(codes: Integers, others: Integers) -> Integers:
-    """Why each row would have found no partner."""
-    return np.select([codes == NO_KEY, occurrences(codes, others) == 0], [_BLANK, _UNMATCHED], _REPEATED)
+    """Why each row with one of `codes` found no partner."""
+    return np.select([codes == NO_KEY, is_among(codes, others)], [_BLANK, _REPEATED], _UNMATCHED)
 
 
 def _no_pairs(table: Table, other: Table, step: Join, are_repeated: bool) -> UserError:
@@ -155,7 +172,7 @@ class _Joined:
             MALFORMED,
         )
 
-    @property
+    @cached_property
     def _keeps_rows(self) -> bool:
         """Whether each row of the table stays one row."""
         return int(np.count_nonzero(self.match.ours >= 0)) == self.table.row_count
@@ -191,15 +208,12 @@ class _Joined:
         roles = guess_columns(table)
         columns = {}
         for name, column in with_addresses(table).items():
-            column = column if self._keeps_rows else column.take(match.ours[is_ours])
-            if len(left_over):
-                is_key = name in partners
-                extra = (
-                    self.other.columns[partners[name]].take(left_over)
-                    if is_key
-                    else column.take(match.ours[~is_ours])
-                )
-                column = stacked([column, extra]).with_faults(faults, self._reasons)
+            if name in partners and len(left_over):
+                own = column if self._keeps_rows else column.take(match.ours[is_ours])
+                column = stacked([own, self.other.columns[partners[name]].take(left_over)])
+            elif len(match.ours) > table.row_count:
+                column = column.take(match.ours)
+            column = column.with_faults(faults, self._reasons)
             if step.models and name in (roles.actual, *roles.predicted):
                 column = replace(column, role="actual" if name == roles.actual else "predicted")
             columns[renamed.get(name, name)] = column
@@ -254,7 +268,7 @@ class _Joined:
     def _notes(self, joined: Table, differing: Rows) -> list[str]:
         table, match, name = self.table, self.match, self.step.other.name
         own_name, is_ours = Input.of(table).name, match.ours >= 0
-        matched = words.counted(int((match.faults == 0).sum()), "row")
+        matched = words.counted(int(np.count_nonzero(match.faults == 0)), "row")
         notes = [f"Joined with {name} by {self.step.key_text}: {matched} matched."]
         if not self._keeps_rows:
             notes.append(
@@ -264,7 +278,7 @@ class _Joined:
             (own_name, match.faults[is_ours & ~np.isin(match.ours, table.rows_without_key)]),
             (name, match.faults[~is_ours]),
         ):
-            counts = np.bincount(faults, minlength=_MALFORMED + 1).tolist()
+            counts = np.bincount(faults[faults > 0], minlength=_MALFORMED + 1).tolist()
             if parts := [
                 f"{words.counted(counts[code], 'row')} {cause}"
                 for code, cause in _CAUSES.items()

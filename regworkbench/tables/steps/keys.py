@@ -1,22 +1,27 @@
 """Telling which rows have the same key, which is one column or several, in one table or across two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regworkbench.arrays import Dates, Integers, Mask
+from regworkbench.arrays import Dates, Integers, Mask, Rows, gathered
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import EXACT_WHOLE_NUMBERS
 from regworkbench.tables.options import Ambiguous
+from regworkbench.tables.origin import Kind
+from regworkbench.tables.parallel import Item, Result, in_parallel
 from regworkbench.tables.roles.codes import is_code
 from regworkbench.tables.roles.identifiers import is_index
 from regworkbench.tables.table import Table
 from regworkbench.tables.values.vocabulary import names_a_role
 
 NO_KEY = -1
+_CODES_A_ROW = 2
+"""Codes index arrays, so they are renumbered where they would spread further than this."""
 _DAY = np.timedelta64(1, "D")
 
 
@@ -27,35 +32,80 @@ def key_codes(*sides: tuple[Table, Sequence[str]]) -> list[Integers]:
     blank in its key gets `NO_KEY`, as does a total, a comment or a malformed row.
     """
     tables = [table for table, _ in sides]
-    parts = [
-        _column_codes([*zip(tables, names, strict=True)])
-        for names in zip(*(names for _, names in sides), strict=True)
-    ]
-    split = np.split(combined(parts).copy(), np.cumsum([table.row_count for table in tables])[:-1])
-    for table, codes in zip(tables, split, strict=True):
-        codes[table.rows_without_key] = NO_KEY
-    return split
+
+    def column_codes(names: Sequence[str]) -> Integers:
+        columns, shared = _compared([*zip(tables, names, strict=True)])
+        if len(columns) == 1:
+            return columns[0].codes
+        return np.concatenate(
+            [gathered(codes, each.codes, NO_KEY) for each, codes in zip(columns, shared, strict=True)]
+        )
+
+    parts = _for_each(column_codes, [*zip(*(names for _, names in sides), strict=True)], tables[0])
+    return np.split(combined(parts), np.cumsum([table.row_count for table in tables])[:-1])
+
+
+def overlap(ours: tuple[Table, str], theirs: tuple[Table, str]) -> float:
+    """Of the different keys in the column that has fewer, the share that the other has too."""
+    left, right = (codes[each.in_use()] for each, codes in zip(*_compared([ours, theirs]), strict=True))
+    shared = distinct_count(left[is_among(left, right)])
+    return shared / max(1, min(distinct_count(left), distinct_count(right)))
 
 
 def combined(parts: Sequence[Integers]) -> Integers:
     """One code for each different combination of the parts' codes; `NO_KEY` where any part has it."""
     codes = parts[0]
     for part in parts[1:]:
-        pairs = codes.astype(np.int64) * (int(part.max()) + 1) + part
-        has_key = (codes != NO_KEY) & (part != NO_KEY)
-        codes = np.where(has_key, arrow.encoded(arrow.from_numpy(pairs))[0], NO_KEY)
+        pairs = pair_codes(codes, part)
+        if pairs.max() > _CODES_A_ROW * len(pairs):
+            pairs = np.where(pairs == NO_KEY, NO_KEY, arrow.encoded(arrow.from_numpy(pairs))[0])
+        codes = pairs
     return codes
+
+
+def pair_codes(first: Integers, second: Integers, count: int | None = None) -> Integers:
+    """`first * count + second`, or `NO_KEY` where either has it. `count` is above every code of `second`."""
+    count = count or max(1, int(second.max()) + 1)
+    pairs: Integers = np.multiply(
+        first, count, dtype=np.int32 if (int(first.max()) + 1) * count < 2**31 else np.int64
+    )
+    pairs += second
+    for codes in (first, second):
+        if codes.min() == NO_KEY:
+            pairs[codes == NO_KEY] = NO_KEY
+    return pairs
 
 
 def occurrences(codes: Integers, among: Integers | None = None) -> Integers:
     """For each of `codes`, how often it occurs in `among`, or else in `codes`. 0 for `NO_KEY`."""
     among = codes if among is None else among
     counts = np.bincount(among[among != NO_KEY], minlength=int(max(codes.max(), among.max())) + 2)
-    return np.asarray(counts[codes])
+    return gathered(counts, codes, 0)
+
+
+def is_among(codes: Integers, others: Integers) -> Mask:
+    """Which of `codes` occur in `others`. `NO_KEY` does not."""
+    return gathered(_occurring(others, int(codes.max(initial=0))), codes, False)
+
+
+def is_single(codes: Integers) -> Mask:
+    """Which of `codes` occur once. `NO_KEY` does not."""
+    return np.asarray(occurrences(codes) == 1 if has_repeats(codes) else codes != NO_KEY)
+
+
+def has_repeats(codes: Integers) -> bool:
+    return distinct_count(codes) < int(np.count_nonzero(codes != NO_KEY))
 
 
 def distinct_count(codes: Integers) -> int:
-    return int(np.count_nonzero(np.bincount(codes[codes != NO_KEY])))
+    return int(np.count_nonzero(_occurring(codes)))
+
+
+def _occurring(codes: Integers, highest: int = 0) -> Mask:
+    """For each code up to the highest of `codes` and `highest`, whether it is among `codes`."""
+    found = np.zeros(int(codes.max(initial=highest)) + 2, bool)
+    found[codes] = True
+    return found[:NO_KEY]
 
 
 def possible_keys(table: Table) -> list[str]:
@@ -71,68 +121,112 @@ def _holds_labels(table: Table, name: str) -> bool:
     return is_plain and all(text.strip().isdigit() for text in table.sample(name).text().to_pylist() if text)
 
 
-def _column_codes(sides: Sequence[tuple[Table, str]]) -> Integers:
-    """For one column in each table, the codes of all their rows in turn."""
+@dataclass(frozen=True, eq=False)
+class _KeyColumn:
+    """A column's different keys, so that comparing it with another need not visit its rows."""
+
+    codes: Integers
+    """For each row, its place among `values` and then `texts`, or `NO_KEY`."""
+    values: Integers
+    """The dates or numbers, as 64-bit integers."""
+    texts: Array
+    """The keys that can be compared as text only."""
+
+    def in_use(self) -> Rows:
+        return np.flatnonzero(_occurring(self.codes))
+
+
+def _for_each(function: Callable[[Item], Result], items: Sequence[Item], table: Table) -> list[Result]:
+    return [*(in_parallel if table.row_count > arrow.PIECE_ROWS else map)(function, items)]
+
+
+def _compared(sides: Sequence[tuple[Table, str]]) -> tuple[list[_KeyColumn], list[Integers]]:
+    """For a column in each table: its keys, and for each of them a code that is equal where they are."""
+    first, kinds = sides[0][0], {table.kind(name) for table, name in sides}
+    kind: Kind = "date" if "date" in kinds else "number" if "number" in kinds else "text"
     try:
-        values = _comparable(sides)
+        columns = _for_each(lambda side: _key_column(*side, kind), sides, first)
     except Ambiguous:
         if len({table.source for table, _ in sides}) > 1:
             raise
-        values = [pa.nulls(table.row_count, pa.int64()) for table, _ in sides]  # One file spells alike.
-    codes, distinct = arrow.encoded(pa.chunked_array(values, pa.int64()))
-    if not distinct.null_count:
-        return codes
-    is_text = [arrow.to_numpy(each.is_null(), bool) for each in values]
-    text_codes, codes = _text_codes(sides, is_text), codes.copy()
-    codes[np.concatenate(is_text)] = np.where(text_codes == NO_KEY, NO_KEY, text_codes + len(distinct))
-    return codes
+        kind, columns = "text", [_key_column(*side, "text") for side in sides]  # One file spells alike.
+    if len(columns) == 1:
+        return columns, []
+    return columns, first.cached(("shared codes", *columns), lambda: _shared_codes(columns, kind))
 
 
-def _comparable(sides: Sequence[tuple[Table, str]]) -> list[Array]:
-    """Each side's keys as 64-bit values, with null where they can be compared as text only."""
-    kinds = {table.kind(name) for table, name in sides}
-    if "date" in kinds:
-        dates = [table.instants(name) for table, name in sides]
-        if len(dates) > 1 and all(map(_are_months, dates)):
-            dates = [each.astype("datetime64[M]") for each in dates]
-        return [arrow.from_numpy(each.view(np.int64), ~np.isnat(each)) for each in dates]
-    if "number" in kinds:
-        numbers = [table.numbers(name) + 0.0 for table, name in sides]  # Makes -0 into 0.
-        return [arrow.from_numpy(each.view(np.int64), np.abs(each) < EXACT_WHOLE_NUMBERS) for each in numbers]
-    return [pa.nulls(table.row_count, pa.int64()) for table, _ in sides]
+def _key_column(table: Table, name: str, kind: Kind) -> _KeyColumn:
+    return table.cached(("keys", name, kind), lambda: _read_keys(table, name, kind))
+
+
+def _read_keys(table: Table, name: str, kind: Kind) -> _KeyColumn:
+    column, values = table.columns[name], np.zeros(0, np.int64)
+    if kind == "text":
+        codes, labels = table.categories(name)
+        codes, texts = _without_blanks(codes, labels.array), labels.array
+    else:
+        comparable = _comparable(table, name, kind)
+        codes, distinct = arrow.encoded(comparable)
+        values, texts = arrow.to_numpy(distinct.drop_null(), np.int64), arrow.strings([])
+        if distinct.null_count:
+            rows = np.flatnonzero(arrow.to_numpy(comparable.is_null(), bool))
+            text_codes, texts = column.take(rows).categories()
+            text_codes = _without_blanks(text_codes, texts)
+            codes = codes - (codes > codes[rows[0]])  # Closes the gap that null leaves.
+            codes[rows] = np.where(text_codes == NO_KEY, NO_KEY, text_codes + len(values))
+    if column.faults or len(table.rows_without_key):
+        codes = np.where(column.faults.codes > 0, NO_KEY, codes) if column.faults else codes.copy()
+        codes[table.rows_without_key] = NO_KEY
+    codes.flags.writeable = False
+    return _KeyColumn(codes, values, texts)
+
+
+def _without_blanks(codes: Integers, labels: Array) -> Integers:
+    blank = np.flatnonzero(arrow.to_numpy(pc.binary_length(labels), np.int32) == 0)
+    return np.where(codes == int(blank[0]), NO_KEY, codes) if len(blank) else codes
+
+
+def _comparable(table: Table, name: str, kind: Kind) -> Array:
+    """The keys as 64-bit integers, with null where they can be compared as text only."""
+    if kind == "date":
+        dates = table.instants(name)
+        return arrow.from_numpy(dates.view(np.int64), ~np.isnat(dates))
+    numbers = table.numbers(name)
+    # Whole numbers stay close together, which makes them quick to code. The bits of others lie far beyond.
+    with np.errstate(invalid="ignore"):
+        whole = numbers.astype(np.int64)
+    values = np.where(whole == numbers, whole, numbers.view(np.int64))
+    return arrow.from_numpy(values, np.abs(numbers) < EXACT_WHOLE_NUMBERS)
+
+
+def _shared_codes(columns: Sequence[_KeyColumn], kind: Kind) -> list[Integers]:
+    values = [each.values for each in columns]
+    if kind == "date" and all(_are_months(each.view("datetime64[s]")) for each in values):
+        values = [each.view("datetime64[s]").astype("datetime64[M]").view(np.int64) for each in values]
+    codes, distinct = arrow.encoded(arrow.from_numpy(np.concatenate(values)))
+    by_value = np.split(codes, np.cumsum([*map(len, values)])[:-1])
+    by_text = _text_codes([each.texts for each in columns])
+    return [np.concatenate([one, two + len(distinct)]) for one, two in zip(by_value, by_text, strict=True)]
 
 
 def _are_months(dates: Dates) -> bool:
     """Whether each is the first day of a month, or each is the last: two ways of naming the month."""
-    known = dates[~np.isnat(dates)]
 
     def are_firsts(days: Dates) -> bool:
         return all((part == part.astype("datetime64[M]")).all() for part in (days[:100], days))
 
-    return are_firsts(known) or are_firsts(known + _DAY)
+    return are_firsts(dates) or are_firsts(dates + _DAY)
 
 
-def _text_codes(sides: Sequence[tuple[Table, str]], chosen: Sequence[Mask]) -> Integers:
-    chunks, faulty = [], []
-    for (table, name), rows in zip(sides, chosen, strict=True):
-        chunks += table.cells(name).filter(arrow.from_numpy(rows)).chunks
-        faults = table.columns[name].faults
-        faulty.append(faults.codes[rows] > 0 if faults else np.zeros(np.count_nonzero(rows), bool))
-    codes, labels = arrow.tidy_categories(pa.chunked_array(chunks, pa.string()))
-    is_missing = arrow.is_blank(labels)[codes] | np.concatenate(faulty)
-    if len(sides) > 1:
-        codes = _without_case(codes, labels, [*map(len, faulty)])
-    return np.where(is_missing, NO_KEY, codes)
+def _text_codes(sides: Sequence[Array]) -> list[Integers]:
+    """For each side's different texts, codes that are equal where they are.
 
+    As in VLOOKUP, a-100 is A-100, unless a side has both and so tells them apart.
+    """
 
-def _without_case(codes: Integers, labels: Array, lengths: list[int]) -> Integers:
-    """As in VLOOKUP, a-100 is A-100, unless a side has both and so tells them apart."""
-    folded, distinct = arrow.encoded(pc.utf8_lower(labels))
-    if len(distinct) == len(labels):
-        return codes
-    sides = np.split(codes, np.cumsum(lengths)[:-1])
-    return (
-        folded[codes]
-        if all(distinct_count(folded[side]) == distinct_count(side) for side in sides)
-        else codes
-    )
+    def codes_of(texts: Sequence[Array]) -> list[Integers]:
+        codes, _ = arrow.encoded(pa.chunked_array(texts, pa.string()))
+        return np.split(codes, np.cumsum([*map(len, texts)])[:-1])
+
+    folded = codes_of([*map(pc.utf8_lower, sides)])
+    return codes_of(sides) if any(map(has_repeats, folded)) else folded

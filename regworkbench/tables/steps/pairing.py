@@ -1,16 +1,26 @@
 """Which rows of a long table belong together in one row of the wide one."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regworkbench import words
-from regworkbench.arrays import Floats, Integers, Mask, Rows, first_seen_codes, running_count
+from regworkbench.arrays import (
+    Floats,
+    Integers,
+    Mask,
+    Rows,
+    first_rows_of,
+    first_seen_codes,
+    gathered,
+    running_count,
+)
 from regworkbench.errors import UserError
 from regworkbench.tables import arrow
 from regworkbench.tables.roles.identifiers import MOST_MODELS
-from regworkbench.tables.steps.keys import NO_KEY, combined, distinct_count, key_codes
+from regworkbench.tables.steps.keys import NO_KEY, combined, distinct_count, key_codes, pair_codes
 from regworkbench.tables.steps.measure_labels import is_actual, is_forecast
 from regworkbench.tables.table import Table
 
@@ -27,21 +37,22 @@ class Pairing:
 
     def __init__(self, keys: Integers, models: Integers) -> None:
         self.is_paired: Mask = (keys != NO_KEY) & (models != NO_KEY)
-        # Past the keys, each row that is not paired gets a number of its own.
-        own = running_count(~self.is_paired) + int(keys.max())
-        self.places, self.first_rows = first_seen_codes(np.where(self.is_paired, keys, own))
+        if not self.is_paired.all():
+            # Past the keys, each row that is not paired gets a number of its own.
+            keys = np.where(self.is_paired, keys, running_count(~self.is_paired) + int(keys.max()))
+        self.places, self.first_rows = first_seen_codes(keys)
         self._models = models
 
     def first_among(self, wanted: Mask) -> Rows:
         """For each wide row its first long row that is `wanted`, or else its first of all."""
-        found = self._first_of(np.flatnonzero(wanted))
+        if wanted.all():
+            return self.first_rows
+        found = first_rows_of(np.where(wanted, self.places, NO_KEY), len(self.first_rows))
         return np.where(found < 0, self.first_rows, found)
 
-    def _first_of(self, rows: Rows) -> Rows:
-        """For each wide row, the first of these long rows that goes to it, or −1."""
-        first = np.full(len(self.first_rows), len(self.places))
-        np.minimum.at(first, self.places[rows], rows)
-        return np.where(first < len(self.places), first, -1)
+    def spread(self, values: NDArray[Any], rows: Rows) -> NDArray[Any]:
+        """For each long row, the value of the one that `rows` names for its wide row."""
+        return gathered(gathered(values, rows, 0), self.places, 0)
 
     def differs(self, is_unlike_the_first: Mask) -> Mask:
         """For each wide row, whether that holds for any of its long rows."""
@@ -52,33 +63,40 @@ class Pairing:
         rows = self.first_among(~np.isnan(actuals))
         with np.errstate(over="ignore"):
             return rows, self.differs(
-                np.abs(actuals - actuals[rows][self.places]) > _SAME_ACTUAL * np.abs(actuals)
+                np.abs(actuals - self.spread(actuals, rows)) > _SAME_ACTUAL * np.abs(actuals)
             )
 
-    def cells(self) -> tuple[dict[int, Rows], dict[int, Mask]]:
-        """By model and for each wide row: the long row or −1, and whether there are several."""
-        order, ends = arrow.order_of(self._models), np.bincount(self._models - NO_KEY).cumsum()
-        own = {model: order[start:end] for model, (start, end) in enumerate(pairwise(ends)) if start < end}
-        count = len(self.first_rows)
-        return (
-            {model: self._first_of(rows) for model, rows in own.items()},
-            {model: np.bincount(self.places[rows], minlength=count) > 1 for model, rows in own.items()},
-        )
+    def cells(self) -> tuple[Rows, Mask]:
+        """By model and then wide row: the first long row or −1, and whether there are several."""
+        shape = int(self._models.max()) + 1, len(self.first_rows)
+        cells = pair_codes(self._models, self.places, shape[1])
+        rows, is_repeated = first_rows_of(cells, shape[0] * shape[1]), np.zeros(shape[0] * shape[1], bool)
+        if np.count_nonzero(rows >= 0) < np.count_nonzero(is_further := cells != NO_KEY):
+            is_further[rows[rows >= 0]] = False
+            is_repeated[cells[is_further]] = True
+        return rows.reshape(shape), is_repeated.reshape(shape)
 
 
-def named_codes(table: Table, name: str) -> tuple[Integers, dict[int, str]]:
-    """A code for each row, and the label of each code in use."""
+def named_codes(table: Table, name: str) -> tuple[Integers, list[str]]:
+    """A code for each row, and the label of each code."""
+    return table.cached(("named codes", name), lambda: _named_codes(table, name))
+
+
+def _named_codes(table: Table, name: str) -> tuple[Integers, list[str]]:
     codes, labels = table.categories(name)
-    if len(labels) <= MOST_MODELS:
-        codes = _one_spelling(labels, np.bincount(codes))[codes]
-    codes = np.where(arrow.is_blank(labels.array)[codes], NO_KEY, codes)
-    codes[table.rows_without_key] = NO_KEY
-    used = np.flatnonzero(np.bincount(codes[codes != NO_KEY]))
+    counts = np.bincount(codes)
+    spelling = _one_spelling(labels, counts) if len(labels) <= MOST_MODELS else np.arange(len(labels))
+    is_used = counts > np.bincount(codes[table.rows_without_key], minlength=len(labels))
+    used = np.unique(spelling[is_used & ~arrow.is_blank(labels.array)])
     if not 1 <= len(used) <= MOST_MODELS:
         raise UserError(
             f"“{name}” has {words.counted(len(used), 'different value')}, so it does not seem to name models."
         )
-    return codes, {code: " ".join(labels[code].split()) for code in used.tolist()}
+    places = np.full(len(labels), NO_KEY, np.int32)
+    places[used] = np.arange(len(used))
+    codes = gathered(places[spelling], codes, NO_KEY)
+    codes[table.rows_without_key] = NO_KEY
+    return codes, [" ".join(labels[code].split()) for code in used.tolist()]
 
 
 def _one_spelling(labels: Sequence[str], counts: Integers) -> Integers:
@@ -129,9 +147,9 @@ def pivot_keys(table: Table, names: str, among: list[str], actuals: Floats | Non
 
 def keys_by_order(models: Integers, actuals: Floats | None) -> Integers:
     """Each row's place among its model's rows, which is a key only if the actuals then agree."""
-    import pandas as pd
-
-    positions: Integers = pd.Series(models).groupby(models).cumcount().to_numpy()
+    positions = np.empty(len(models), np.int32)
+    for _, rows in arrow.rows_by_code(models - NO_KEY):
+        positions[rows] = np.arange(len(rows))
     if actuals is None or Pairing(positions, models).conflicts(actuals)[1].any():
         raise UserError("No column tells which rows belong together. Choose the ID or date column that does.")
     return positions

@@ -1,11 +1,13 @@
 """A long table, with a column that names the model or the measure, as one column for each name."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from regworkbench import words
+from regworkbench.arrays import Mask, Rows
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress
 from regworkbench.tables import arrow, limits
@@ -113,7 +115,7 @@ class _Wide:
     long: Table
     step: Pivot
     pairing: Pairing
-    labels: dict[int, str]
+    labels: list[str]
 
     @property
     def _key(self) -> str:
@@ -122,7 +124,7 @@ class _Wide:
     @property
     def _has_models(self) -> bool:
         """Otherwise the names are those of measures, such as Actual and Forecast."""
-        labels = self.labels.values()
+        labels = self.labels
         return bool(self.step.actual) or not (any(map(is_actual, labels)) or name_both_roles(labels))
 
     def table(self, progress: Progress) -> Table:
@@ -139,13 +141,13 @@ class _Wide:
             elif name not in (step.names, step.values, *step.also) and (kept := self._if_constant(column)):
                 shared[name] = kept
         spread, repeats = self._spread(settled(long, step.values, source[step.values]))
-        headers = [*self.labels.values()]
+        headers = [*self.labels]
         if step.also and not self._has_models:
             headers = [f"{label} {step.values}" for label in headers]
         for name in step.also:
             further, _ = self._spread(settled(long, name, source[name]))
             spread += [replace(column, role=None) if self._has_models else column for column in further]
-            headers += [f"{label} {name}" for label in self.labels.values()]
+            headers += [f"{label} {name}" for label in self.labels]
         names = unique_names([*shared, *headers])
         # Rows that were made by an earlier step have no number in the file to keep.
         is_as_read = long.columns[step.values].position is not None
@@ -162,10 +164,11 @@ class _Wide:
 
     def _if_constant(self, column: Column) -> Column | None:
         """The column's one value for each wide row, blanks apart. None if it has several."""
-        codes, distinct = arrow.encoded(column.text())
-        is_filled = ~arrow.is_blank(distinct)[codes]
-        rows = self.pairing.first_rows if is_filled.all() else self.pairing.first_among(is_filled)
-        return None if (is_filled & (codes != codes[rows][self.pairing.places])).any() else column.take(rows)
+        once, spread = column.without_repeats()
+        codes, distinct = arrow.encoded(once.text())
+        codes, is_filled = spread(codes), spread(~arrow.is_blank(distinct)[codes])
+        rows = self.pairing.first_among(is_filled)
+        return None if (is_filled & (codes != self.pairing.spread(codes, rows))).any() else column.take(rows)
 
     def _actuals(self, column: Column) -> tuple[Column, int]:
         """The actual of each wide row, and how many rows have several."""
@@ -180,16 +183,20 @@ class _Wide:
         )
         return replace(column.take(rows), role="actual").with_faults(faults, reasons), int(conflicting.sum())
 
+    @cached_property
+    def _cells(self) -> tuple[Rows, Mask]:
+        return self.pairing.cells()
+
     def _spread(self, values: Column) -> tuple[list[Column], int]:
         """A column for each name, and how many of their cells were given more than once."""
-        rows, repeated = self.pairing.cells()
-        repeats = sum(int(each.sum()) for each in repeated.values())
-        if repeats == sum(int((each >= 0).sum()) for each in rows.values()):
+        rows, repeated = self._cells
+        repeats = int(np.count_nonzero(repeated))
+        if repeats == np.count_nonzero(rows >= 0):
             raise UserError(
                 f"“{self._key}” does not tell the rows of one “{self.step.names}” apart. "
                 "Choose other ID or date columns, or none."
             )
-        labels = self.labels.values()
+        labels = self.labels
         roles: dict[str, Role] = (
             dict.fromkeys(labels, "predicted") if self._has_models else implied_roles(labels)
         )
@@ -200,8 +207,8 @@ class _Wide:
         )
         reasons = ("", reason.format(self._key))
         columns = [
-            values.take(rows[code]).with_faults(repeated[code].view(np.uint8), reasons)
-            for code in self.labels
+            values.take(own).with_faults(is_repeated.view(np.uint8), reasons)
+            for own, is_repeated in zip(rows, repeated, strict=True)
         ]
         return [
             replace(column, role=roles.get(label)) for column, label in zip(columns, labels, strict=True)
@@ -209,18 +216,14 @@ class _Wide:
 
     def _summary(self) -> str:
         rows, key = words.counted(self.long.row_count, "row"), self._key
-        names = (
-            words.counted(len(self.labels), "model")
-            if self._has_models
-            else quoted_list([*self.labels.values()])
-        )
+        names = words.counted(len(self.labels), "model") if self._has_models else quoted_list(self.labels)
         return (
             f"{rows} of {names} were paired by {key}. "
             f"Each {key} goes by the number of its first row in the file."
         )
 
     def _skipped(self, repeats: int, conflicts: int) -> str:
-        unpaired = int((~self.pairing.is_paired).sum()) - len(self.long.rows_without_key)
+        unpaired = int(np.count_nonzero(~self.pairing.is_paired)) - len(self.long.rows_without_key)
         causes = (
             (
                 repeats,

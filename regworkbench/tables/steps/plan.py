@@ -18,8 +18,11 @@ from regworkbench.tables.steps.keys import (
     NO_KEY,
     combined,
     distinct_count,
+    has_repeats,
+    is_among,
+    is_single,
     key_codes,
-    occurrences,
+    overlap,
     possible_keys,
 )
 from regworkbench.tables.steps.measure_labels import is_actual
@@ -70,7 +73,7 @@ def plan_addition(table: Table, other: Table) -> Join | Append:
     ours, theirs = key_codes(
         *((side, names) for side, names in zip((table, other), zip(*join.keys, strict=True), strict=True))
     )
-    is_same_rows = np.mean(occurrences(theirs, ours) > 0) >= 0.5 and not _has_other_actuals(
+    is_same_rows = np.mean(is_among(theirs, ours)) >= 0.5 and not _has_other_actuals(
         table, other, ours, theirs
     )
     return join if is_same_rows else plan_append(table, other)
@@ -82,7 +85,7 @@ def _has_other_actuals(table: Table, other: Table, ours: Integers, theirs: Integ
         return False
     earlier = np.full(int(max(ours.max(), theirs.max())) + 2, np.nan)
     earlier[ours] = table.numbers(name)
-    shared = occurrences(theirs, ours) > 0
+    shared = is_among(theirs, ours)
     return 2 * int((np.abs(earlier[theirs] - other.numbers(header))[shared] > 0).sum()) > int(shared.sum())
 
 
@@ -95,7 +98,7 @@ def plan_append(table: Table, other: Table, keys: Sequence[str] | None = None) -
     if not keys or None in theirs:
         return Append(Input.of(other))
     earlier, later = key_codes((table, keys), (other, [*filter(None, theirs)]))
-    if occurrences(earlier).max() > 1 and occurrences(later).max() > 1:
+    if has_repeats(earlier) and has_repeats(later):
         return Append(Input.of(other))  # They are not the whole key.
     # With no date in the key, an item with another actual is of another period, more likely than revised.
     is_undated = not {structure.date, structure.period} & {*keys}
@@ -107,7 +110,7 @@ def guess_keys(table: Table, other: Table) -> tuple[Pair, ...]:
     """The fewest columns that pair most rows one to one, if they pair at least half. Otherwise none."""
     candidates = _shared_columns(table, other)
     # Two files' own row counts match perfectly and mean nothing, so they come last.
-    named = {pair: codes for pair, codes in candidates.items() if not pair[0].startswith("Column ")}
+    named = [pair for pair in candidates if not pair[0].startswith("Column ")]
     key = _best_key(table, other, named) or _best_key(table, other, candidates)
     if not key:
         # Dates that can be read in two ways may be the cause, which is then the thing to ask.
@@ -132,24 +135,21 @@ def _single_periods(table: Table, other: Table) -> list[Pair]:
     ]
 
 
-def _shared_columns(table: Table, other: Table) -> dict[Pair, Integers]:
-    """Columns with mostly the same values on both sides, each with the codes of both sides' rows in turn."""
+def _shared_columns(table: Table, other: Table) -> list[Pair]:
+    """Columns with mostly the same values on both sides."""
     found = []
     for ours in possible_keys(table)[:_COLUMNS_TRIED]:
         for theirs in possible_keys(other)[:_COLUMNS_TRIED]:
             if not _may_pair(table, ours, other, theirs):
                 continue
             with suppress(Ambiguous):
-                left, right = key_codes((table, [ours]), (other, [theirs]))
-                shared = distinct_count(np.where(occurrences(left, right) > 0, left, NO_KEY))
-                if (overlap := shared / max(1, min(distinct_count(left), distinct_count(right)))) >= 0.5:
-                    rank = words_of(ours) == words_of(theirs), overlap
-                    found.append((rank, (ours, theirs), np.concatenate([left, right])))
+                if (share := overlap((table, ours), (other, theirs))) >= 0.5:
+                    found.append(((words_of(ours) == words_of(theirs), share), (ours, theirs)))
     chosen: list[Pair] = []
-    for _, pair, _ in sorted(found, key=lambda each: each[0], reverse=True):
+    for _, pair in sorted(found, key=lambda each: each[0], reverse=True):
         if all(pair[0] != ours and pair[1] != theirs for ours, theirs in chosen):
             chosen.append(pair)
-    return {pair: codes for _, pair, codes in found if pair in chosen}
+    return [pair for _, pair in found if pair in chosen]
 
 
 def _may_pair(table: Table, ours: str, other: Table, theirs: str) -> bool:
@@ -165,7 +165,7 @@ def _holds_dates(table: Table, name: str) -> bool:
     return table.kind(name) == "date" or all(len(text) > 5 and names_a_period(text) for text in texts)
 
 
-def _best_key(table: Table, other: Table, candidates: dict[Pair, Integers]) -> tuple[Pair, ...]:
+def _best_key(table: Table, other: Table, candidates: Sequence[Pair]) -> tuple[Pair, ...]:
     """Starts from all the candidates, and drops each that pairs no further row."""
     horizons = [
         _horizon_codes(side, [pair[place] for pair in candidates])
@@ -174,14 +174,14 @@ def _best_key(table: Table, other: Table, candidates: dict[Pair, Integers]) -> t
 
     def paired(pairs: Sequence[Pair]) -> float:
         """The greater of the two sides' shares of rows that find a partner."""
-        sides = np.split(combined([candidates[pair] for pair in pairs]), [table.row_count])
+        sides = key_codes((table, [ours for ours, _ in pairs]), (other, [theirs for _, theirs in pairs]))
         single = [
-            np.where(occurrences(combined([codes, *apart])) == 1, codes, NO_KEY)
+            np.where(is_single(combined([codes, *apart])), codes, NO_KEY)
             for codes, apart in zip(sides, horizons, strict=True)
         ]
-        if not any(occurrences(each).max() <= 1 for each in single):
+        if all(apart and has_repeats(codes) for codes, apart in zip(single, horizons, strict=True)):
             return 0
-        return max(float((occurrences(one, two) > 0).mean()) for one, two in (single, single[::-1]))
+        return max(np.count_nonzero(is_among(one, two)) / len(one) for one, two in (single, single[::-1]))
 
     key = [*candidates]
     best = paired(key) if key else 0
@@ -201,9 +201,9 @@ def _horizon_codes(table: Table, keys: Sequence[str]) -> list[Integers]:
 def _horizon(table: Table, other: Table, keys: Sequence[Pair]) -> str | None:
     """The column that tells apart the forecasts which share a key, if one side has such."""
     for side, names in ((other, [theirs for _, theirs in keys]), (table, [ours for ours, _ in keys])):
-        count = distinct_count(key_codes((side, names))[0])
-        for name in horizon_columns(side):
-            if name not in names and distinct_count(key_codes((side, [*names, name]))[0]) > count:
+        for name in [name for name in horizon_columns(side) if name not in names]:
+            without, with_it = (distinct_count(key_codes((side, key))[0]) for key in (names, [*names, name]))
+            if with_it > without:
                 return name
     return None
 
