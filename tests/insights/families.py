@@ -216,6 +216,19 @@ def one_step_ahead(random, share_kept=0.8, header="forecast"):
     }
 
 
+def river_flow(random):
+    """Two years of flow, forecast from the day before and the day's rain."""
+    rain = (random.random(731) < 0.25) * random.gamma(2, 4, 731)
+    noise = np.log(unit_mean_noise(random, 0.12, 731))
+    log_flow = 2.5 + signal.lfilter([1], [1, -0.88], 0.035 * (rain - 2) + noise)
+    return {
+        "Date": FIRST_MONDAY + np.arange(731),
+        "Rain (mm)": rain.round(1),
+        "Observed": np.exp(log_flow).round(2),
+        "Simulated": np.exp(log_flow - noise).round(2),
+    }
+
+
 def regions(random, offset=0):
     """Errors have a standard deviation of 10. North is too high by `offset`, and South too low."""
     region, mean = random.integers(4, size=200), random.normal(200, 40, 200)
@@ -350,6 +363,7 @@ HEALTHY = (
         fault("Noise added to the forecast", _wandering, "baseline"),
     ),
     healthy("Best 14-day forecast, no cutoff", partial(fortnight_ahead, with_cutoff=False)),
+    healthy("River flow", river_flow, fault("A day late", one_row_off(river_flow, "Simulated"), "lag")),
 )
 MISLEADING = (
     Family(

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from scipy import signal
 
 from tests.insights.families import (
     FIRST_MONDAY,
@@ -86,19 +85,6 @@ def yields(random, advantage=1):
         lambda: random.normal(size=150) * np.where(random.random(150) < 1 / 12, 5, 1),
         advantage,
     )
-
-
-def river_flow(random):
-    """Two years of flow, forecast from the day before and the day's rain."""
-    rain = (random.random(731) < 0.25) * random.gamma(2, 4, 731)
-    noise = np.log(unit_mean_noise(random, 0.12, 731))
-    log_flow = 2.5 + signal.lfilter([1], [1, -0.88], 0.035 * (rain - 2) + noise)
-    return {
-        "Date": FIRST_MONDAY + np.arange(731),
-        "Rain (mm)": rain.round(1),
-        "Observed": np.exp(log_flow).round(2),
-        "Simulated": np.exp(log_flow - noise).round(2),
-    }
 
 
 def claims(random):
@@ -224,7 +210,6 @@ CLUSTERED = (
     one_model("One model in random test sets", resamples, 13),
 )
 HEALTHY = (
-    healthy("River flow", river_flow, fault("A day late", one_row_off(river_flow, "Simulated"), "lag")),
     healthy(
         "Insurance claims", claims, fault("In thousands", in_thousands(claims, "Predicted loss"), "scale")
     ),

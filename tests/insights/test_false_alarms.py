@@ -59,6 +59,18 @@ def test_the_best_forecast_of_a_random_walk_is_not_late(ahead, dated):
     assert "lag" not in findings(WALK[ahead:], WALK[:-ahead], dated=dated)
 
 
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_late_forecast_that_leans_on_the_value_before_differs_from_one_made_further_ahead(dated):
+    random = np.random.default_rng(0)
+    news, surprise = random.normal(size=(2, 400))
+    actual = 100 + (news + surprise).cumsum()
+    one_ahead = actual - surprise
+    two_ahead = one_ahead - np.roll(surprise, 1)
+    assert "lag" in findings(actual[1:], one_ahead[:-1], dated=dated)
+    assert "lag" not in findings(actual[1:], one_ahead[1:], dated=dated)
+    assert "lag" not in findings(actual[1:], two_ahead[1:], dated=dated)
+
+
 def test_a_forecast_named_as_naive_is_meant_to_be_late():
     assert "lag" in findings(ACTUAL[1:], ACTUAL[:-1], dated=True)
     assert "lag" not in findings(ACTUAL[1:], ACTUAL[:-1], "Naïve forecast", dated=True)
@@ -75,7 +87,8 @@ def test_a_loss_to_the_previous_value_warns_only_where_the_horizon_is_known():
     for horizon in (None, "h"):
         results = results_of(columns, date_column="day", structure=Structure(date="day", horizon=horizon))
         (finding,) = find(results)
-        assert finding.text.startswith("The predictions are worse than repeating the previous value")
+        verb = "are" if horizon else "may be"
+        assert finding.text.startswith(f"The predictions {verb} worse than repeating the previous value")
         assert (finding.warning, "assumes" in finding.text) == (bool(horizon), not horizon)
 
 

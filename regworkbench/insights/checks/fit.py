@@ -80,13 +80,14 @@ def baseline(study: Study, _found: Found) -> Observation | None:
         )
     is_loss = is_loss or (other is study.average and _is_unrelated(study.sample))
     where = f" on {rows_text(study, model)}" if model.score.rows < study.results.counts.used else ""
+    verb = "may be" if other.assumption else "are"
     if other.assumption:
         advice = f"{other.assumption} If not, add a Horizon column to your file."
     else:
         advice = "Try that simple rule instead." if is_loss else "That simple rule may be all you need."
     return Observation(
-        f"The predictions are {how} {other.phrase}: their {study.metric.label} is {value_text(study, model)} "
-        f"against {value_text(study, other)}{where}. {advice}",
+        f"The predictions {verb} {how} {other.phrase}: their {study.metric.label} is "
+        f"{value_text(study, model)} against {value_text(study, other)}{where}. {advice}",
         Evidence("compare"),
         warning=is_loss and not other.assumption,
     )

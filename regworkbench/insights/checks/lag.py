@@ -70,21 +70,27 @@ def _is_late(study: Study, shift: Shift, step: int) -> bool:
     """Whether the predictions follow the value one `step` away in a way that no good forecast does.
 
     A good forecast follows the last value too, but nothing known at the time foretells its errors (Mincer
-    and Zarnowitz). One made further ahead, whose errors do persist, fits an older value as well.
+    and Zarnowitz). One made further ahead, whose errors do persist, fits an older value as well, and foresees
+    the last change no better than the coming one.
     """
     sample = study.sample
     last = shift(step)(sample.rows)
     if not _fits_better(study, last, sample.actual):
         return False
     older = shift(2 * step)(sample.rows)
-    if not _fits_better(study, last, older):
-        return False
     known = ~np.isnan(last - older)
-    foretold = max(
-        abs(rank_correlation(sample.errors[known], clue[known])) for clue in (sample.predicted, last - older)
-    )
-    by_chance = _CLEAR_T / math.sqrt(_CLEAR_T**2 + np.count_nonzero(known) - 2)
-    return foretold > max(_LEAST_CORRELATION, by_chance)
+    if (count := np.count_nonzero(known)) < _FEWEST_ROWS:
+        return False
+    bar = max(_LEAST_CORRELATION, _CLEAR_T / math.sqrt(_CLEAR_T**2 + count - 2))
+
+    def correlation(these: Floats, those: Floats) -> float:
+        return rank_correlation(these[known], those[known])
+
+    move, last_change = sample.predicted - older, last - older
+    is_behind = correlation(move, last_change) > max(bar, 2 * correlation(move, sample.actual - last))
+    clues = sample.predicted, last_change, last - sample.predicted
+    is_foretold = any(abs(correlation(sample.errors, clue)) > bar for clue in clues)
+    return is_foretold and (is_behind or _fits_better(study, last, older))
 
 
 def _fits_other_items(study: Study, history: ItemHistories, step: int) -> bool:
