@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, pairwise
 from operator import is_not
 from typing import Self
 
@@ -13,6 +13,8 @@ from regworkbench.arrays import Mask, Rows, among
 
 BLOCK_ROWS = 16_384
 """Rows are summed, and exclusions kept, in blocks of this many, so that a click touches one block."""
+_MERGED_AT_ONCE = 32 * BLOCK_ROWS
+"""A total has a few rows in every block, and merging block by block would take longer than a frame."""
 
 Reasons = NDArray[np.object_]
 NO_ROWS: Rows = np.empty(0, np.int64)
@@ -69,6 +71,14 @@ class Exclusions:
         batch = self.in_block(row // BLOCK_ROWS)
         return "".join(batch.reasons[batch.rows == row])
 
+    def reasons_of(self, rows: Rows) -> Reasons:
+        """One for each of these excluded rows."""
+        reasons = np.empty(len(rows), object)
+        for block, places in _by_block(rows):
+            batch = self.batches[block]
+            reasons[places] = batch.reasons[batch.rows.searchsorted(rows[places])]
+        return reasons
+
     def holds(self, rows: Rows) -> Mask:
         return among(rows, self.rows)
 
@@ -90,11 +100,18 @@ class Exclusions:
         rows = np.asarray(rows, np.int64)
         reasons = np.broadcast_to(np.array("" if reason is None else reason, object), rows.shape)
         changed = {}
-        for block, places in _by_block(rows):
-            old, new = self.in_block(block), Batch(rows[places], reasons[places])
-            winner, loser = (old, new) if reason is None else (new, old)
-            merged, first = np.unique(np.concatenate([winner.rows, loser.rows]), return_index=True)
-            changed[block] = Batch(merged, np.concatenate([winner.reasons, loser.reasons])[first])
+        for _, places in _by_block(rows, _MERGED_AT_ONCE):
+            new, touched = (
+                Batch(rows[places], reasons[places]),
+                np.flatnonzero(np.bincount(rows[places] // BLOCK_ROWS)),
+            )
+            old = [*map(self.in_block, touched.tolist())]
+            batches = [*old, new] if reason is None else [new, *old]  # the first to name a row wins
+            merged, first = np.unique(np.concatenate([each.rows for each in batches]), return_index=True)
+            kept = np.concatenate([each.reasons for each in batches])[first]
+            edges = pairwise([*merged.searchsorted(touched * BLOCK_ROWS).tolist(), len(merged)])
+            for block, (start, end) in zip(touched.tolist(), edges, strict=True):
+                changed[block] = Batch(merged[start:end], kept[start:end])
         return self._with(changed)
 
     def restoring(self, rows: ArrayLike) -> Self:
@@ -131,8 +148,8 @@ def _all_reasons(batches: tuple[Batch, ...]) -> Reasons:
     return np.concatenate([_NONE.reasons, *(batch.reasons for batch in batches if batch is not _NONE)])
 
 
-def _by_block(rows: Rows) -> list[tuple[int, Rows]]:
+def _by_block(rows: Rows, size: int = BLOCK_ROWS) -> list[tuple[int, Rows]]:
     """Each block that `rows` touch, with the places in `rows` that fall into it."""
     order = np.argsort(rows, kind="stable")
-    starts = np.flatnonzero(np.diff(rows[order] // BLOCK_ROWS)) + 1
-    return [(int(rows[places[0]]) // BLOCK_ROWS, places) for places in np.split(order, starts) if len(places)]
+    starts = np.flatnonzero(np.diff(rows[order] // size)) + 1
+    return [(int(rows[places[0]]) // size, places) for places in np.split(order, starts) if len(places)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from regworkbench.arrays import Dates, Integers
 from regworkbench.errors import UserError
-from regworkbench.tables import Table, arrow
+from regworkbench.tables import Table
 from regworkbench.tables.names import find_column
 
 DatePart = Literal["hour", "weekday", "day", "week", "month", "quarter", "year"]
@@ -40,17 +40,6 @@ class Grouping:
 
     def __str__(self) -> str:
         return f"{self.column} ({self.part})" if self.part else self.column
-
-
-def distinct_dates(table: Table, column: str) -> Dates:
-    """The different dates of the whole column, in order."""
-
-    def find() -> Dates:
-        seconds = arrow.encoded(arrow.from_numpy(table.dates(column).view(np.int64)))[1]
-        dates: Dates = np.sort(arrow.to_numpy(seconds, np.int64)).view("datetime64[s]")
-        return dates[~np.isnat(dates)]
-
-    return table.cached(("distinct dates", column), find)
 
 
 def part_numbers(dates: Dates, part: DatePart) -> Integers:

@@ -20,6 +20,8 @@ from regworkbench.report.notes import notes_on
 if TYPE_CHECKING:
     from regworkbench.insights.digest import Digest
 
+_LONG_LISTS = ("groups", "exclusions")
+
 
 def json_report(results: Results, digest: "Digest | None", with_groups: bool = True) -> str:
     source = results.source
@@ -86,7 +88,16 @@ def json_report(results: Results, digest: "Digest | None", with_groups: bool = T
         from regworkbench.report.json_periods import period_fields
 
         report["over_time"] = period_fields(results)
-    return json.dumps(report | grouped, indent=2, allow_nan=False)
+    fields = (f'  "{name}": {_written(name, value)}' for name, value in (report | grouped).items())
+    return "{\n" + ",\n".join(fields) + "\n}"
+
+
+def _written(name: str, value: object) -> str:
+    """Indented, but for a list that may be long: one line for each entry is several times faster to write."""
+    if name in _LONG_LISTS and isinstance(value, list) and value:
+        lines = map(json.JSONEncoder(allow_nan=False).encode, value)
+        return "[\n    " + ",\n    ".join(lines) + "\n  ]"
+    return json.dumps(value, indent=2, allow_nan=False).replace("\n", "\n  ")
 
 
 def _named(results: Results, rows: Rows) -> list[dict[str, object]]:

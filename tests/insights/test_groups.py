@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from regworkbench.analysis.choices import Model
 from regworkbench.analysis.grouping import Grouping
-from regworkbench.analysis.metrics import METRICS, R2, WAPE
+from regworkbench.analysis.metrics import MASE, METRICS, R2, WAPE
 from regworkbench.analysis.results import evaluate
 from regworkbench.errors import UserError
 from regworkbench.insights.groups.scores import group_by
@@ -151,3 +152,33 @@ def test_an_absurd_number_of_groups_is_refused_until_few_are_in_use(kind):
     with pytest.raises(UserError, match="too many groups"):
         grouped(values, "id")
     assert grouped(values, "id", excluded=np.arange(2, 100_001)).labels == ["0", "1"]
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("column", ["item", "day", "town"])
+def test_the_groups_mase_and_totals_across_many_blocks_agree_with_pandas(column, shuffled, weight):
+    random, item = np.random.default_rng(0), np.arange(1500).repeat(100)
+    frame = pd.DataFrame(
+        {
+            "item": np.char.add("K", item.astype(str)),
+            "day": np.tile(days(100), 1500),
+            "town": random.choice(["Pune", "Oslo", "Lima"], len(item)),
+            "actual": np.where(item % 50, random.poisson(item + 5), 7).astype(float),
+            "predicted": random.poisson(item + 5).astype(float),
+            "weight": random.integers(1, 4, len(item)) if weight else 1,
+        }
+    )
+    frame["scale"] = frame.groupby("item").actual.diff().abs().groupby(frame["item"]).transform("mean")
+    frame["loss"] = (frame.actual - frame.predicted).abs() * frame.weight / frame.scale
+    frame = frame.sample(frac=1, random_state=0) if shuffled else frame
+    columns = {name: frame[name].to_numpy() for name in frame.columns[:6]}
+    results = scored(columns, structure=Structure(("item",), "day"), weight_column=weight)
+    groups = group_by(results, Grouping(column, "day" if column == "day" else None))
+    key = frame[column].astype(str).rename("group")
+    sums = frame[frame.scale > 0].groupby([key, "item"])[["loss", "weight"]].sum()
+    expected = (sums.loss / sums.weight).groupby("group").mean().reindex(groups.labels)
+    assert groups.values(MASE) == pytest.approx(expected.to_numpy(), nan_ok=True)
+    for model, name in ((None, "actual"), (0, "predicted")):
+        totals = (frame[name] * frame.weight).groupby(key).sum()
+        assert groups.totals(model).tolist() == totals[groups.labels].tolist()

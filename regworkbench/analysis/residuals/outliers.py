@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from regworkbench import words
+from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.residuals.error_scale import percentage_errors
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.scoring.medians import median
+from regworkbench.analysis.scoring.score import positions
 from regworkbench.arrays import Floats, Mask, Rows
 
 # What turns each measure of spread into a standard deviation, for normal errors.
@@ -35,31 +37,47 @@ RULES = (MEDIAN_RULE, QUARTILE_RULE)
 @np.errstate(all="ignore")
 def suggest_outliers(results: Results, rule: Rule, threshold: float, in_percent: bool = False) -> Rows:
     """The rows in use whose errors the rule finds unusual. In percent, it passes over actuals of zero."""
-    rows = np.flatnonzero(results.used())
-    if in_percent:
-        errors = percentage_errors(results, rows)
-        rows, errors = rows[~np.isnan(errors)], errors[~np.isnan(errors)]
-        if not len(rows):
-            return rows
-        sizes = 200 + np.abs(errors).clip(max=1e300)
-    else:
-        errors = results.errors(rows)
-        sizes = np.abs(results.basis.actual[rows]) + np.abs(results.predicted[rows])
-    centre = median(errors.copy())
-    deviations = np.abs(errors - centre)
-    # 0.3 − 0.2 and 0.2 − 0.1 are the same error, though their last bits differ.
-    rounding = 1e-13 * sizes
-    deviations[deviations <= rounding + median(rounding.copy())] = 0
+    errors, rounding = np.empty((2, results.counts.used))
+    is_judged, count = np.zeros(results.table.row_count, bool), 0
+    for block in range(results.basis.block_count):
+        rows = positions(results.basis.kept_in(block, results.tally.exclusions))
+        if in_percent:
+            found = percentage_errors(results, rows)
+            rows, found = rows[~np.isnan(found)], found[~np.isnan(found)]
+            sizes = 200 + np.abs(found).clip(max=1e300)
+        else:
+            actual, predicted = results.basis.actual[rows], results.predicted[rows]
+            found, sizes = actual - predicted, np.abs(actual) + np.abs(predicted)
+        places = slice(count, count := count + len(rows))
+        # 0.3 − 0.2 and 0.2 − 0.1 are the same error, though their last bits differ.
+        errors[places], rounding[places], is_judged[rows] = found, 1e-13 * sizes, True
+    if count:
+        is_judged[is_judged.copy()] = _are_outliers(errors[:count], rounding[:count], rule, threshold)
+    return np.flatnonzero(is_judged)
+
+
+def _are_outliers(errors: Floats, rounding: Floats, rule: Rule, threshold: float) -> Mask:
+    scratch, deviations = np.empty(len(errors)), rounding  # arrays are used again, as fresh memory is slow
+    centre, usual_rounding = _median(errors, scratch), _median(rounding, scratch)
+    for block in blocks(len(errors)):
+        distances = np.abs(errors[block] - centre)
+        deviations[block] = np.where(distances <= rounding[block] + usual_rounding, 0, distances)
     if rule is MEDIAN_RULE:
-        return rows[deviations > threshold * _sigma(deviations)]
-    low, high = np.quantile(np.copysign(deviations, errors - centre), [0.25, 0.75])
-    reach = threshold * (high - low or _SIGMA_TO_QUARTILE_RANGE * _sigma(deviations))
+        return deviations > threshold * _sigma(deviations, scratch)
+    signed = np.copysign(deviations, np.subtract(errors, centre, out=scratch), out=scratch)
+    low, high = np.quantile(signed, [0.25, 0.75], overwrite_input=True)
+    reach = threshold * (high - low or _SIGMA_TO_QUARTILE_RANGE * _sigma(deviations, scratch))
     outside: Mask = (errors < centre + low - reach) | (errors > centre + high + reach)
-    return rows[outside & (deviations > 0)]
+    return outside & (deviations > 0)
 
 
-def _sigma(deviations: Floats) -> float:
-    if mad := median(deviations.copy()):
+def _median(values: Floats, scratch: Floats) -> float:
+    scratch[:] = values
+    return median(scratch)
+
+
+def _sigma(deviations: Floats, scratch: Floats) -> float:
+    if mad := _median(deviations, scratch):
         return _MAD_TO_SIGMA * mad
     # Most errors are identical. If differing is common, those rows set the scale; if rare, they stand out.
     differing = deviations[deviations > 0]

@@ -1,18 +1,24 @@
 """MASE: each item's errors, measured against how much its actual value changes from one time to the next."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from regworkbench import words
-from regworkbench.analysis.scoring.score import Score, Undefined, Value
-from regworkbench.analysis.scoring.timeline import NO_POINT, Timeline
+from regworkbench.analysis.scoring.score import Chunk, Score, Undefined, Value
+from regworkbench.analysis.scoring.sums import Runs
+from regworkbench.analysis.scoring.timeline import NO_POINT, ItemHistories, Timeline
 from regworkbench.arrays import Floats, Integers
+
+_MOST_SPAN_A_KEY = 8
 
 
 class ItemErrors(NamedTuple):
-    """Weighted sums for each item that has any weight among a score's rows."""
+    """Weighted sums for each item that has any weight in each of some groups of rows."""
 
+    groups: Integers
+    """All 0 for the rows of one score."""
     items: Integers
     weight: Floats
     absolute_error: Floats
@@ -25,13 +31,20 @@ def mase(score: Score) -> Value:
     if reason := _why_no_series(score.timeline):
         return Undefined(reason)
     found = item_errors(score)
-    changes = score.timeline.history.mean_changes[found.items]
-    if not (changes > 0).any():
+    if not (score.timeline.history.mean_changes[found.items] > 0).any():
         return Undefined("No item has an actual value that changes over time, so there is no scale.")
-    if np.isinf(changes).any():
-        return np.inf
-    changing = changes > 0
-    return float(np.mean(found.absolute_error[changing] / found.weight[changing] / changes[changing]))
+    return float(mase_by_group(score.timeline, found, 1)[0])
+
+
+@np.errstate(all="ignore")
+def mase_by_group(timeline: Timeline, found: ItemErrors, count: int) -> Floats:
+    """The MASE of each of `count` groups; not finite where it is not defined."""
+    if _why_no_series(timeline):
+        return np.full(count, np.nan)
+    changes = timeline.history.mean_changes[found.items]
+    scaled = np.where(changes > 0, found.absolute_error / found.weight / changes, 0)
+    scaled[np.isinf(changes)] = np.inf
+    return np.bincount(found.groups, scaled, count) / np.bincount(found.groups, changes > 0, count)
 
 
 def mase_note(score: Score) -> str:
@@ -65,33 +78,41 @@ def _why_no_series(timeline: Timeline) -> str:
 
 
 def item_errors(score: Score) -> ItemErrors:
-    return score.cache.get("item errors", lambda: _item_errors(score))
+    parts = ((chunk, np.zeros(len(chunk.actual), np.intp)) for chunk in score.chunks())
+    return score.cache.get("item errors", lambda: item_errors_by_group(score.timeline.history, parts))
 
 
 @np.errstate(all="ignore")
-def _item_errors(score: Score) -> ItemErrors:
-    history, untimed = score.timeline.history, 0
-    parts: list[tuple[Integers, Floats, Floats]] = [(np.empty(0, np.intp), np.empty(0), np.empty(0))]
-    for chunk in score.chunks():
+def item_errors_by_group(history: ItemHistories, parts: Iterable[tuple[Chunk, Integers]]) -> ItemErrors:
+    """From chunks of rows, each with the group of every row."""
+    untimed, item_count = 0, max(history.item_count, 1)
+    sums: list[tuple[Integers, Floats, Floats]] = [(np.empty(0, np.intp), np.empty(0), np.empty(0))]
+    for chunk, groups in parts:
         points = history.points[chunk.rows]
-        if len(timed := np.flatnonzero(points != NO_POINT)) < len(points):
+        if points.min(initial=0) == NO_POINT:
+            timed = np.flatnonzero(points != NO_POINT)
             untimed += len(points) - len(timed)
-            chunk, points = chunk.take(timed), points[timed]
+            chunk, groups, points = chunk.take(timed), groups[timed], points[timed]
         errors = chunk.weighted(np.abs(chunk.actual - chunk.predicted))
-        parts.append(_by_item(history.items[points], chunk.weights, errors, history.item_count))
-    items, weights, errors = (np.concatenate(each) for each in zip(*parts, strict=True))
-    return ItemErrors(*_by_item(items, weights, errors, history.item_count), untimed)
+        sums.append(_by_key(groups * item_count + history.items.take(points), chunk.weights, errors))
+    keys, weights, errors = _by_key(*(np.concatenate(each) for each in zip(*sums, strict=True)))
+    return ItemErrors(*np.divmod(keys, item_count), weights, errors, untimed)
 
 
-def _by_item(
-    items: Integers, weights: Floats | None, errors: Floats, item_count: int
-) -> tuple[Integers, Floats, Floats]:
-    """The items with any weight, and their sums. A small group's cost does not grow with `item_count`."""
-    names, codes = (
-        np.unique(items, return_inverse=True)
-        if 8 * len(items) < item_count
-        else (np.arange(item_count), items)
-    )
-    weight = np.bincount(codes, weights, len(names)).astype(float)
+def _by_key(keys: Integers, weights: Floats | None, errors: Floats) -> tuple[Integers, Floats, Floats]:
+    """The different keys with any weight, and their sums."""
+    if not len(keys):
+        return keys, errors, errors
+    if (keys[1:] >= keys[:-1]).all():  # as in a table that is sorted or grouped by item
+        runs = Runs(np.flatnonzero(np.append(True, keys[1:] != keys[:-1])), len(keys))
+        names, errors = keys[runs.starts], runs.sum(errors)
+        weight = runs.sizes if weights is None else runs.sum(weights)
+    else:
+        low, high = keys.min(), keys.max()
+        is_dense = high - low < _MOST_SPAN_A_KEY * len(keys)
+        names, codes = (
+            (np.arange(low, high + 1), keys - low) if is_dense else np.unique(keys, return_inverse=True)
+        )
+        weight, errors = np.bincount(codes, weights), np.bincount(codes, errors).astype(float, copy=False)
     counts = weight > 0
-    return names[counts], weight[counts], np.bincount(codes, errors, len(names))[counts].astype(float)
+    return names[counts], weight[counts].astype(float), errors[counts]

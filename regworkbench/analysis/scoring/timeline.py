@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from regworkbench.analysis.basis import Basis
-from regworkbench.arrays import Floats, Integers, Mask, Rows, running_count
-from regworkbench.tables import Structure, Table, arrow
+from regworkbench.analysis.ranks import blocks, ranks
+from regworkbench.arrays import Floats, Integers, Mask, Rows
+from regworkbench.tables import Structure, Table
 from regworkbench.tables.roles.period_order import period_order
+from regworkbench.tables.roles.recurrence import names_each_row
 
 NO_POINT = -1
 _LEAST_SHARE_RECURRING = 0.2
 _REPEATS_OVERLOOKED = 0.05
-_MOST_SPAN_A_VALUE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +53,12 @@ class ItemHistories:
     @np.errstate(all="ignore")
     def mean_changes(self) -> Floats:
         """For each item, the mean absolute change between consecutive values; 0 with only one value."""
-        items, changes = self.items[1:][self.continues], np.abs(np.diff(self.values))[self.continues]
-        counts = np.bincount(items, minlength=self.item_count)
-        return np.asarray(np.bincount(items, changes, self.item_count) / counts.clip(min=1))
+        starts = np.flatnonzero(np.append(True, ~self.continues))[: self.item_count]
+        changes = np.zeros(len(self.values))
+        np.subtract(self.values[1:], self.values[:-1], out=changes[1:])
+        changes[starts] = 0
+        counts = np.diff(starts, append=len(changes)) - 1
+        return np.asarray(np.add.reduceat(np.abs(changes, out=changes), starts) / counts.clip(min=1))
 
 
 @dataclass(frozen=True)
@@ -80,18 +84,17 @@ class Timeline:
         for suspects in self.basis.set_aside:
             if suspects.column is None:
                 is_known[suspects.rows] = False
-        rows = np.flatnonzero(is_known).astype(np.int32)
-        known = slice(None) if len(rows) == len(is_known) else rows
-        (items, item_columns), steps = self._items(known, len(rows)), _ranks(times[known])
-        ranks = _ranks(_paired(items, steps))
-        places = np.empty(int(ranks.max(initial=-1)) + 1, np.int32)
-        places[ranks] = np.arange(len(rows), dtype=np.int32)
-        points = np.full(len(is_known), NO_POINT, np.int32)
-        points[known] = ranks
-        values, averaged_share = _point_values(self.basis.actual[known], ranks, places)
-        return ItemHistories(
-            points, items[places], steps[places], rows[places], values, item_columns, averaged_share
-        )
+        known = slice(None) if is_known.all() else np.flatnonzero(is_known)
+        (items, item_columns), steps = self._items(is_known, known), ranks(times[known])
+        points = own = ranks(items, steps) if item_columns else steps
+        rows = places = np.empty(int(own.max(initial=-1)) + 1, np.int32)
+        for block in blocks(len(own)):
+            places[own[block].astype(np.intp)] = np.arange(block.start, block.stop)
+        if not isinstance(known, slice):
+            points, rows = np.full(len(is_known), NO_POINT, np.int32), known[places].astype(np.int32)
+            points[known] = own
+        values, averaged_share = _point_values(self.basis.actual[known], own, places)
+        return ItemHistories(points, items[places], steps[places], rows, values, item_columns, averaged_share)
 
     def _times(self) -> tuple[Integers, Mask]:
         """For every row, a number that sorts by time, and whether it has a time."""
@@ -109,21 +112,22 @@ class Timeline:
         numbers = table.numbers(period)
         return np.unique(numbers, return_inverse=True)[1], ~np.isnan(numbers)
 
-    def _items(self, rows: Rows | slice, count: int) -> tuple[Integers, tuple[str, ...]]:
-        """The item of each of `count` rows, and the columns that name it."""
+    def _items(self, is_known: Mask, rows: Rows | slice) -> tuple[Integers, tuple[str, ...]]:
+        """The item of each of the known `rows`, and the columns that name it."""
         columns = self.structure.items
-        if columns and recur(items := item_codes(self.table, columns, rows)):
+        if may_recur(self.table, columns, is_known) and recur(items := item_codes(self.table, columns, rows)):
             return items, columns
-        return np.zeros(count, np.int32), ()
+        return np.zeros(np.count_nonzero(is_known), np.int32), ()
 
 
 def item_codes(table: Table, columns: tuple[str, ...], rows: Rows | slice) -> Integers:
     """For each of `rows`, the item that these columns name, numbered from 0."""
-    first, *others = (table.categories(column)[0][rows] for column in columns)
-    items = _ranks(first)
-    for codes in others:
-        items = _ranks(_paired(items, codes))
-    return items
+    return ranks(*(table.categories(column)[0][rows] for column in columns))
+
+
+def may_recur(table: Table, columns: tuple[str, ...], among: Mask) -> bool:
+    """False where no column names the items, or a quick look shows that each of these rows is its own."""
+    return bool(columns) and not any(names_each_row(table, column, among) for column in columns)
 
 
 def recur(items: Integers) -> bool:
@@ -134,27 +138,13 @@ def recur(items: Integers) -> bool:
 def _point_values(actual: Floats, points: Integers, places: Rows) -> tuple[Floats, float]:
     """Each point's value, exact where its rows agree, and the share of rows at points where they do not."""
     values = actual[places]
-    if len(places) == len(points) or not (differs := actual != values[points]).any():
+    if len(places) == len(points):
         return values, 0
-    sizes, is_averaged = np.bincount(points), np.bincount(points, differs) > 0
-    means = np.bincount(points, actual / sizes[points])
+    sizes, means, is_averaged = np.zeros(len(places), int), np.zeros(len(places)), np.zeros(len(places), bool)
+    for block in blocks(len(points)):
+        np.add.at(sizes, points[block].astype(np.intp), 1)
+    for block in blocks(len(points)):
+        own = points[block].astype(np.intp)
+        is_averaged[own[actual[block] != values[own]]] = True
+        np.add.at(means, own, actual[block] / sizes[own])
     return np.where(is_averaged, means, values), float(sizes[is_averaged].sum() / len(points))
-
-
-def _paired(first: Integers, second: Integers) -> Integers:
-    """A number for each pair of codes, which sorts by the first and then by the second."""
-    return first.astype(np.int64) * (int(second.max(initial=0)) + 1) + second
-
-
-def _ranks(values: Integers) -> Integers:
-    """For each value, how many different values are smaller. Only the different values are ever sorted."""
-    if (values[1:] >= values[:-1]).all():
-        return running_count(np.diff(values, prepend=values[:1]) > 0)
-    if values.min() >= 0 and values.max() < _MOST_SPAN_A_VALUE * len(values):
-        occurs = np.zeros(int(values.max()) + 1, bool)
-        occurs[values] = True
-        return (running_count(occurs) - 1)[values]
-    codes, distinct = arrow.encoded(arrow.from_numpy(values.astype(np.int64, copy=False)))
-    ranks = np.empty(len(distinct), np.int32)
-    ranks[arrow.to_numpy(distinct, np.int64).argsort()] = np.arange(len(distinct))
-    return ranks[codes]

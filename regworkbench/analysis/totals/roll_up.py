@@ -1,15 +1,18 @@
 """Which total each row goes into, when the rows are added up before they are scored."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.choices import Analysis
-from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.exclusions import NO_ROWS, Exclusions
 from regworkbench.analysis.grouping import Grouping, part_numbers
+from regworkbench.analysis.ranks import blocks, ranks, sorted_by_code
+from regworkbench.analysis.scoring.score import positions
 from regworkbench.arrays import Integers, Mask, Rows
-from regworkbench.tables import Table, arrow
+from regworkbench.tables import Table
 from regworkbench.tables.steps.keys import key_codes, possible_keys
 
 NO_TOTAL = -1
@@ -22,8 +25,8 @@ class RollUp:
     keys: tuple[Grouping, ...]
     totals: Integers
     """For each row of the table, its total, or `NO_TOTAL`. Totals are in the order of their keys."""
-    firsts: Rows
-    """The first row of each total."""
+    members: Rows
+    """The rows that have a total, one total after another."""
     sizes: Integers
     """How many rows each total has."""
 
@@ -31,10 +34,20 @@ class RollUp:
     def count(self) -> int:
         return len(self.sizes)
 
+    @cached_property
+    def firsts(self) -> Rows:
+        """The first row of each total."""
+        return self.members[self._starts].astype(np.intp)
+
+    @cached_property
+    def _starts(self) -> Integers:
+        return np.asarray(self.sizes.cumsum() - self.sizes)
+
     def rows_in(self, totals: Rows) -> Rows:
         """The rows of these totals, in order."""
         if len(totals) == 1:
-            return np.flatnonzero(self.totals == totals[0])
+            start = self._starts[totals[0]]
+            return self.members[start : start + self.sizes[totals[0]]].astype(np.intp)
         is_wanted = np.zeros(self.count + 1, bool)
         is_wanted[totals] = True
         return np.flatnonzero(is_wanted[self.totals])
@@ -43,10 +56,11 @@ class RollUp:
         """The totals with every row excluded, each with its first row's reason; and the rows left over."""
         rows = exclusions.rows
         totals = self.totals[rows]
-        is_whole = np.bincount(totals[totals != NO_TOTAL], minlength=self.count) == self.sizes
-        whole = np.flatnonzero(is_whole)
-        reasons = exclusions.reasons[rows.searchsorted(self.firsts[whole])]
-        return Exclusions().adding(whole, reasons), rows[(totals != NO_TOTAL) & ~is_whole[totals]]
+        counts = np.bincount(totals - NO_TOTAL, minlength=self.count + 1)[1:]
+        whole, is_partial = np.flatnonzero(counts == self.sizes), (counts > 0) & (counts < self.sizes)
+        left_over = rows[np.append(is_partial, False)[totals]] if is_partial.any() else NO_ROWS
+        reasons = exclusions.reasons_of(self.firsts[whole])
+        return Exclusions().adding(whole, reasons), left_over
 
 
 def keys_of(analysis: Analysis) -> tuple[Grouping, ...]:
@@ -74,17 +88,16 @@ def can_be_added_up(analysis: Analysis) -> bool:
 
 def roll_up(table: Table, keys: tuple[Grouping, ...], included: Mask) -> RollUp:
     """The totals of the `included` rows. Rows with a blank key make a total of their own."""
-    rows = np.flatnonzero(included)
-    codes = _ranks(_key_values(table, keys[0])[rows])
-    for key in keys[1:]:
-        more = _ranks(_key_values(table, key)[rows])
-        codes = _ranks(codes.astype(np.int64) * (int(more.max()) + 1) + more)
-    totals = np.full(table.row_count, NO_TOTAL, np.int32)
-    totals[rows] = codes
-    sizes = np.bincount(codes)
-    firsts = np.full(len(sizes), table.row_count)
-    np.minimum.at(firsts, codes, rows)
-    return RollUp(keys, totals, firsts, sizes)
+    rows = slice(None) if included.all() else np.flatnonzero(included)
+    totals = codes = ranks(*(_key_values(table, key)[rows] for key in keys))
+    if not isinstance(rows, slice):
+        totals = np.full(table.row_count, NO_TOTAL, np.int32)
+        totals[rows] = codes
+    parts = (
+        (positions(block) if isinstance(rows, slice) else rows[block], codes[block])
+        for block in blocks(len(codes))
+    )
+    return RollUp(keys, totals, *sorted_by_code(parts, len(codes), table.row_count, int(codes.max()) + 1))
 
 
 def is_cut_by_filter(found: RollUp, basis: Basis) -> bool:
@@ -96,8 +109,11 @@ def is_cut_by_filter(found: RollUp, basis: Basis) -> bool:
 def _key_values(table: Table, key: Grouping) -> Integers:
     """Equal where the rows belong together. Dates rise with time, and other values as they first appear."""
     if key.part:
-        dates = table.dates(key.column)
-        return np.where(np.isnat(dates), np.iinfo(np.int64).max, part_numbers(dates, key.part))
+        dates, numbers = table.dates(key.column), np.empty(table.row_count, np.int32)
+        for block in blocks(table.row_count):
+            numbers[block] = part_numbers(dates[block], key.part)
+        numbers[np.isnat(dates)] = numbers.max() + 1
+        return numbers
     if table.kind(key.column) == "date":
         instants = table.instants(key.column)
         if not np.isnat(instants).any():
@@ -105,11 +121,3 @@ def _key_values(table: Table, key: Grouping) -> Integers:
     if table.kind(key.column) == "text":
         return table.categories(key.column)[0]
     return key_codes((table, [key.column]))[0]
-
-
-def _ranks(values: Integers) -> Integers:
-    """From 0, without gaps."""
-    codes, distinct = arrow.encoded(arrow.from_numpy(values.astype(np.int64, copy=False)))
-    ranks = np.empty(len(distinct), np.int32)
-    ranks[np.argsort(arrow.to_numpy(distinct, np.int64))] = np.arange(len(distinct))
-    return ranks[codes]

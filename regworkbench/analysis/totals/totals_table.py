@@ -16,20 +16,20 @@ from regworkbench.analysis.filters import Condition
 from regworkbench.analysis.grouping import (
     REPEATING_PARTS,
     Grouping,
-    distinct_dates,
     part_label,
     part_numbers,
     period_starts,
 )
+from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.totals.roll_up import NO_TOTAL, RollUp, is_cut_by_filter, keys_of, roll_up
 from regworkbench.arrays import Floats, Rows
 from regworkbench.errors import UserError
 from regworkbench.tables import Structure, Table, arrow
 from regworkbench.tables.column import Column
 from regworkbench.tables.numbering import Numbering
+from regworkbench.tables.roles.spacing import DAYS_IN, Spacing, distinct_dates
 
 _COLUMNS_TRIED = 30
-_DAYS_IN = {"day": 1, "week": 7, "month": 30.44, "quarter": 91.31, "year": 365.25}
 _AS_THEY_ARE: frozenset[Override] = frozenset(
     {"keep_codes", "keep_zeros", "keep_fractions", "mix_currencies"}
 )
@@ -88,17 +88,22 @@ class TotalsLayout:
             inside &= each.matches(self.labels)
         return np.array_equal(inside, basis.eligible[self.roll_up.firsts])
 
+    @np.errstate(all="ignore")
     def table(self, analysis: Analysis, basis: Basis, left_out: Rows) -> Table:
         """With the sums of the usable rows of `basis`, apart from `left_out`. A weight is the rows' mean."""
         is_counted = (self.roll_up.totals != NO_TOTAL) & basis.usable
         is_counted[left_out] = False
-        rows = slice(None) if is_counted.all() else np.flatnonzero(is_counted)
-        totals, count = self.roll_up.totals[rows].astype(np.intp), self.roll_up.count
-        sizes = np.bincount(totals, minlength=count)
+        count, is_whole = self.roll_up.count, is_counted.all()
 
         def added(values: Floats) -> Floats:
-            return np.where(sizes > 0, np.bincount(totals, values[rows], count), np.nan)
+            sums = np.zeros(count)
+            for block in blocks(len(values)):
+                rows = block if is_whole else np.flatnonzero(is_counted[block]) + block.start
+                np.add.at(sums, self.roll_up.totals[rows].astype(np.intp), values[rows])
+            return np.where(sizes > 0, sums, np.nan)
 
+        missing = self.roll_up.totals[~is_counted]
+        sizes = self.roll_up.sizes - np.bincount(missing[missing != NO_TOTAL], minlength=count)
         scored = zip((analysis.actual, *analysis.predicted), (basis.actual, *basis.predicted), strict=True)
         numbers = {name: added(values) for name, values in scored}
         if analysis.weight_column and basis.weights is not None:
@@ -184,10 +189,10 @@ def _periods_ahead(table: Table, horizon: str, key: Grouping, found: RollUp) -> 
 
     Rounded up, it leads to the last total that was complete when the forecast of the first row was made.
     """
-    if key.part not in _DAYS_IN or table.kind(horizon) != "number":
+    if key.part not in DAYS_IN or table.kind(horizon) != "number":
         return None
-    gaps = np.diff(distinct_dates(table, key.column)) / np.timedelta64(1, "D")
-    rows_in_one = round(_DAYS_IN[key.part] / np.median(gaps)) if len(gaps) else 1
+    dates = distinct_dates(table, key.column)
+    rows_in_one = round(DAYS_IN[key.part] / Spacing.of(dates).days) if len(dates) > 1 else 1
     if rows_in_one <= 1:
         return None
     ahead = 1 + (np.abs(table.numbers(horizon)[found.firsts]) - 1) / rows_in_one
@@ -200,7 +205,11 @@ def _is_shared(table: Table, name: str, found: RollUp) -> bool:
     if table.texts(name, rows) != table.texts(name, found.firsts[found.totals[rows]]):
         return False
     codes = table.categories(name)[0]
-    return bool(((codes == codes[found.firsts][found.totals]) | (found.totals == NO_TOTAL)).all())
+    of_totals, totals = codes[found.firsts], found.totals
+    return all(
+        ((codes[block] == of_totals.take(totals[block])) | (totals[block] == NO_TOTAL)).all()
+        for block in blocks(len(codes))
+    )
 
 
 def _moved(column: Column) -> Column:

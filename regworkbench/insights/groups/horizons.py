@@ -6,36 +6,33 @@ from collections.abc import Callable
 
 import numpy as np
 
-from regworkbench.analysis.grouping import distinct_dates, part_numbers
+from regworkbench.analysis.grouping import part_numbers
 from regworkbench.analysis.scoring.score import Selection
 from regworkbench.arrays import Integers
-from regworkbench.insights.groups.spacing import spacing
 from regworkbench.tables import Table
+from regworkbench.tables.roles.spacing import DAY, HOUR, Spacing, distinct_dates
 
-_HOUR, _DAY = 3_600, 86_400
-_SECONDS_IN = {"minute": 60, "hour": _HOUR, "week": 7 * _DAY}
+_SECONDS_IN = {"minute": 60, "hour": HOUR, "week": 7 * DAY}
 _SECONDS_BY_INITIALS = {
     "min": 60,
-    "h": _HOUR,
-    "d": _DAY,
-    "w": 7 * _DAY,
-    "m": 30.4 * _DAY,
-    "q": 91.3 * _DAY,
-    "y": 365.25 * _DAY,
+    "h": HOUR,
+    "d": DAY,
+    "w": 7 * DAY,
+    "m": 30.4 * DAY,
+    "q": 91.3 * DAY,
+    "y": 365.25 * DAY,
 }
 
 
 def periods_ahead(table: Table, date: str, made: str) -> tuple[Callable[[Selection], Integers], str]:
     """How many periods after `made` the `date` of any rows is, and what such a period is called."""
-    dates, origins, part = table.dates(date), table.dates(made), spacing(table, date)
-    unit: str = part
-    if part == "hour" and np.diff(distinct_dates(table, date).view(np.int64)).min() < _HOUR:
-        unit = "minute"
+    dates, origins, spacing = table.dates(date), table.dates(made), Spacing.of(distinct_dates(table, date))
+    unit = "minute" if spacing.gap < HOUR else spacing.part
 
     def ahead(rows: Selection) -> Integers:
         if unit in _SECONDS_IN:  # Rounded up, since a week may begin on any day.
             return -((origins[rows] - dates[rows]).view(np.int64) // _SECONDS_IN[unit])
-        return part_numbers(dates[rows], part) - part_numbers(origins[rows], part)
+        return part_numbers(dates[rows], spacing.part) - part_numbers(origins[rows], spacing.part)
 
     return ahead, unit
 

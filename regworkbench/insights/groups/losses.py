@@ -3,7 +3,6 @@
 import numpy as np
 
 from regworkbench.analysis.metrics import Metric
-from regworkbench.analysis.scoring.scaled_error import item_errors
 from regworkbench.analysis.scoring.sums import Sums
 from regworkbench.arrays import Floats
 from regworkbench.insights.groups.scores import Groups
@@ -29,14 +28,10 @@ def group_losses(groups: Groups, judge: Metric, model: int, progress: Progress) 
 
 def _scaled_losses(groups: Groups, model: int, progress: Progress) -> Floats:
     """In MASE every item counts alike, so an error counts for less in an item that has more rows."""
-    history, losses = groups.results.timeline.history, np.full(len(groups.rows), np.nan)
+    history, count = groups.results.timeline.history, len(groups.rows)
     if history.mixes_items:
-        return losses
-    whole, scales = item_errors(groups.results.scores[model]), np.zeros(history.item_count)
-    scales[whole.items] = whole.weight * history.mean_changes[whole.items]
+        return np.full(count, np.nan)
+    found = groups.item_errors(model, progress)
+    scales = np.bincount(found.items, found.weight, history.item_count) * history.mean_changes
     scales[scales == 0] = np.inf
-    for group, score in enumerate(groups.scores(range(len(losses)), model)):
-        progress(group / len(losses))
-        part = item_errors(score)
-        losses[group] = (part.absolute_error / scales[part.items]).sum()
-    return losses
+    return np.bincount(found.groups, found.absolute_error / scales[found.items], count).astype(float)

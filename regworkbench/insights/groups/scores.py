@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from regworkbench import words
 from regworkbench.analysis.exclusions import BLOCK_ROWS
 from regworkbench.analysis.filters import BLANK, Condition
 from regworkbench.analysis.grouping import Grouping
-from regworkbench.analysis.metrics import MAE, R2, RMSE, Metric
+from regworkbench.analysis.metrics import MAE, MASE, R2, RMSE, Metric
+from regworkbench.analysis.ranks import sorted_by_code
 from regworkbench.analysis.results import Results
+from regworkbench.analysis.scoring.scaled_error import ItemErrors, item_errors_by_group, mase_by_group
 from regworkbench.analysis.scoring.score import Chunk, Score, positions
 from regworkbench.analysis.scoring.sums import Runs, Sums, merge_runs, sum_runs
 from regworkbench.analysis.scoring.tally import chunk_of
@@ -21,13 +24,13 @@ from regworkbench.arrays import Floats, Integers, Rows
 from regworkbench.cache import Cache
 from regworkbench.insights.groups.partitions import (
     MOST_GROUPS,
-    Partition,
     is_by_distance,
     partition,
     too_many_groups,
 )
 from regworkbench.insights.stats.passes import used_rows
 from regworkbench.progress import Progress, no_progress, part_of
+from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.values.vocabulary import FOLD, NOT_A_FOLD
 
 _MOST_FOLDS = 200
@@ -35,6 +38,16 @@ _MOST_GROUPS_KEPT = 10_000
 _NESTED_PERIODS = (("month", "quarter"), ("month", "year"), ("quarter", "year"))
 _GROUPS_PER_REPORT = 256
 """Of progress, which is also the chance to cancel."""
+_ROWS_AT_ONCE = 4 * BLOCK_ROWS
+"""Enough for threads to spend their time in numpy, and not in waiting for each other."""
+
+
+class _AddedUp(NamedTuple):
+    """For each group: a row of `Sums` fields, and the totals, which are exact for whole numbers."""
+
+    sums: Floats
+    actual: Floats
+    predicted: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +104,35 @@ class Groups:
         self, metrics: Sequence[Metric], groups: Sequence[int], model: int, progress: Progress
     ) -> Floats:
         """A row for each group at these indexes, and a column for each metric; NaN where not defined."""
-        values = np.empty((len(groups), len(metrics)))
+        values, others = np.empty((len(groups), len(metrics))), [each for each in metrics if each is not MASE]
+        is_mase = np.array([each is MASE for each in metrics])
         self.sums(model, part_of(progress, 0, 0.3))
-        for done, score in enumerate(self.scores(groups, model)):
+        if is_mase.any():
+            values[:, is_mase] = self._mase(model, part_of(progress, 0.3, 0.3))[groups, None]
+        lines = []
+        for done, score in enumerate(self.scores(groups if others else (), model)):
             if not done % _GROUPS_PER_REPORT or score.rows > BLOCK_ROWS:
                 progress(0.3 + 0.7 * done / len(groups))
-            values[done] = [metric.or_nan(score) for metric in metrics]
+            lines += [metric.or_nan(score) for metric in others]
+        values[:, ~is_mase] = np.reshape(lines, (len(groups), len(others)))
         return values
+
+    def item_errors(self, model: int, progress: Progress) -> ItemErrors:
+        """Of each item in each group, for the model at this index."""
+        parts = (
+            (chunk_of(self.results.basis, model, rows), owners.repeat(runs.sizes))
+            for rows, runs, owners in self._blocks(progress)
+        )
+        return item_errors_by_group(self.results.timeline.history, parts)
+
+    def _mase(self, model: int, progress: Progress) -> Floats:
+        """Of all groups in one pass, which is many times faster than a score for each."""
+
+        def compute() -> Floats:
+            found = mase_by_group(self.results.timeline, self.item_errors(model, progress), len(self.rows))
+            return np.where(np.isfinite(found), found, np.nan)
+
+        return self._cache.get(("all mase", model), compute)
 
     def fold_summary(self) -> str:
         """The mean and spread of the main metrics if the groups are folds of a cross-validation, or ""."""
@@ -114,38 +149,52 @@ class Groups:
 
     def sums(self, model: int, progress: Progress = no_progress) -> Floats:
         """A row of `Sums` fields for each group, for the model at this index."""
+        return self._added_up(model, progress).sums
+
+    def totals(self, model: int | None, progress: Progress = no_progress) -> Floats:
+        """Each group's weighted sum of the predictions of the model at this index, or of the actuals."""
+        if model is None:
+            return self._added_up(self.results.analysis.shown, progress).actual
+        return self._added_up(model, progress).predicted
+
+    def extremes(self, values: Integers) -> tuple[Integers, Integers]:
+        """Each group's least and greatest of `values`, which has one for every row of the table."""
+        least = values[self.members[self.ends - 1]]
+        greatest = least.copy()
+        for rows, runs, owners in self._blocks(no_progress):
+            own = values.take(rows)
+            np.minimum.at(least, owners, np.minimum.reduceat(own, runs.starts))
+            np.maximum.at(greatest, owners, np.maximum.reduceat(own, runs.starts))
+        return least, greatest
+
+    def _added_up(self, model: int, progress: Progress) -> _AddedUp:
         # Of a great many groups, the models that are not shown take turns in one place.
         is_kept = model == self.results.analysis.shown or len(self.rows) <= _MOST_GROUPS_KEPT
         return self._cache.get(model if is_kept else "sums", partial(self._add_up, model, progress), model)
 
     @np.errstate(all="ignore")
-    def totals(self, model: int | None, progress: Progress = no_progress) -> Floats:
-        """Each group's weighted sum of the predictions of the model at this index, or of the actuals."""
-        basis, totals = self.results.basis, np.zeros(len(self.rows))
-        values = basis.actual if model is None else basis.predicted[model]
-        for rows, runs, owners in self._blocks(progress):
-            totals[owners] += runs.sum(values[rows] * (1 if basis.weights is None else basis.weights[rows]))
-        return totals
-
-    def _add_up(self, model: int, progress: Progress) -> Floats:
-        parts, owned = [], []
-        for rows, runs, owners in self._blocks(progress):
+    def _add_up(self, model: int, progress: Progress) -> _AddedUp:
+        @np.errstate(all="ignore")
+        def of_block(block: tuple[Rows, Runs, Integers]) -> tuple[Integers, Floats, Floats, Floats]:
+            rows, runs, owners = block
             chunk = chunk_of(self.results.basis, model, rows)
-            parts.append(sum_runs(chunk.actual, chunk.predicted, chunk.weights, runs))
-            owned.append(owners)
-        owner = np.concatenate(owned)
-        return merge_runs(
-            np.concatenate(parts), Runs(owner.searchsorted(np.arange(len(self.rows))), len(owner))
-        )
+            actual, predicted = (runs.sum(chunk.weighted(each)) for each in (chunk.actual, chunk.predicted))
+            return owners, sum_runs(chunk.actual, chunk.predicted, chunk.weights, runs), actual, predicted
+
+        parts = zip(*in_parallel(of_block, self._blocks(progress)), strict=True)
+        owners, sums, actual, predicted = map(np.concatenate, parts)
+        runs = Runs(owners.searchsorted(np.arange(len(self.rows))), len(owners))
+        return _AddedUp(merge_runs(sums, runs), runs.sum(actual), runs.sum(predicted))
 
     def _blocks(self, progress: Progress) -> Iterator[tuple[Rows, Runs, Integers]]:
-        """The members a block at a time: their rows, where each group begins, and which groups these are."""
+        """Some members at a time: their rows, in runs of one group and one block, and each run's group."""
         members, starts = self.members, self.ends - self.rows
-        for start in range(0, len(members), BLOCK_ROWS):
+        for start in range(0, len(members), _ROWS_AT_ONCE):
             progress(start / len(members))
-            rows = members[start : start + BLOCK_ROWS].astype(np.intp)
-            first, after = self.ends.searchsorted(start, "right"), starts.searchsorted(start + BLOCK_ROWS)
-            yield rows, Runs((starts[first:after] - start).clip(min=0), len(rows)), np.arange(first, after)
+            rows = members[start : start + _ROWS_AT_ONCE]
+            first, after = starts.searchsorted([start, start + len(rows)])
+            cuts = np.union1d(starts[first:after], np.arange(start, start + len(rows), BLOCK_ROWS))
+            yield rows, Runs(cuts - start, len(rows)), self.ends.searchsorted(cuts, "right")
 
     def _chunks(self, model: int, group: int) -> Iterator[Chunk]:
         end = int(self.ends[group])
@@ -157,7 +206,8 @@ class Groups:
 def group_by(results: Results, grouping: Grouping, progress: Progress = no_progress) -> Groups:
     """The used rows, grouped and scored for the shown model. Refuses too many groups."""
     parts = partition(results, grouping, part_of(progress, 0, 0.2))
-    members, counts = _sorted_by_group(results, parts, part_of(progress, 0.2, 0.5))
+    coded = ((positions(rows), parts.codes(rows)) for rows in used_rows(results, part_of(progress, 0.2, 0.5)))
+    members, counts = sorted_by_code(coded, results.counts.used, results.table.row_count, parts.count)
     if np.count_nonzero(counts) > MOST_GROUPS:
         raise too_many_groups(grouping.column)
     codes = np.flatnonzero(counts).tolist()
@@ -186,23 +236,6 @@ def _can_filter(results: Results, grouping: Grouping) -> bool:
         and (key.part in (None, "day", grouping.part) or (key.part, grouping.part) in _NESTED_PERIODS)
         for key in results.roll_up.keys
     )
-
-
-def _sorted_by_group(results: Results, parts: Partition, progress: Progress) -> tuple[Rows, Integers]:
-    """The used rows by group, and within each in the order of the file; and each group's count."""
-    # Sorting one number that holds both is several times faster than an argsort.
-    row_bits = results.table.row_count.bit_length()
-    kind = np.int32 if parts.count << row_bits < 2**31 else np.int64
-    keys: Integers = np.empty(results.counts.used, kind)
-    filled = 0
-    for rows in used_rows(results, progress):
-        some = parts.codes(rows).astype(np.int64) << row_bits | positions(rows)
-        keys[filled : filled + len(some)] = some
-        filled += len(some)
-    keys.sort()
-    firsts = keys.searchsorted((np.arange(parts.count + 1) << row_bits).astype(kind))
-    keys &= (1 << row_bits) - 1
-    return keys, firsts[1:] - firsts[:-1]
 
 
 def _are_folds(column: str, labels: Sequence[str]) -> bool:

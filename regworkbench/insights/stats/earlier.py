@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regworkbench.analysis.exclusions import BLOCK_ROWS
+from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS
+from regworkbench.analysis.grouping import part_numbers
 from regworkbench.analysis.scoring.timeline import NO_POINT, ItemHistories, Timeline
 from regworkbench.arrays import Dates, Floats, Integers
-from regworkbench.insights.stats.spacing import Spacing, spacing_of
 from regworkbench.progress import Progress
 from regworkbench.tables import Ambiguous
+from regworkbench.tables.roles.spacing import Spacing
 
 _MOST_GAPS_MEASURED = 100_000
 _LONGEST_HORIZON = 2**31
@@ -35,7 +36,7 @@ def earlier_points(timeline: Timeline, progress: Progress) -> EarlierPoints:
 
 def _earlier_points(timeline: Timeline, progress: Progress) -> EarlierPoints:
     history, calendar = timeline.history, _Calendar(timeline)
-    season, search = calendar.spacing.season if calendar.spacing else 0, _Search(history, calendar.numbers)
+    (season, name), search = calendar.spacing.season, _Search(history, calendar.numbers)
     horizon = timeline.structure.horizon if timeline.structure.horizon in timeline.table.names else None
     # Without a horizon a point's rows are all alike, and points in their own order are the faster to look up.
     points = history.points if horizon else np.arange(len(history.values), dtype=np.int32)
@@ -52,7 +53,6 @@ def _earlier_points(timeline: Timeline, progress: Progress) -> EarlierPoints:
     def by_row(found: Integers) -> Integers:
         return np.where(history.points == NO_POINT, NO_POINT, found if horizon else found[history.points])
 
-    name = calendar.spacing.season_earlier if calendar.spacing else ""
     return EarlierPoints(by_row(previous), by_row(seasonal) if season else None, name, bool(horizon))
 
 
@@ -86,19 +86,25 @@ class _Calendar:
         self._table, history, column = timeline.table, timeline.history, timeline.structure.date
         rows = np.empty(int(history.steps.max()) + 1, np.int32)
         rows[history.steps] = history.rows
-        self.spacing: Spacing | None = None
+        self.spacing = Spacing.of_gaps(NO_ROWS)
         self.numbers: Integers = np.arange(len(rows))
         self._dates: Dates | None = None
         if column:
             later = np.flatnonzero(history.continues)[:_MOST_GAPS_MEASURED] + 1
             seconds = self._table.instants(column).view(np.int64)
-            self.spacing = spacing_of(seconds[history.rows[later]] - seconds[history.rows[later - 1]])
+            self.spacing = Spacing.of_gaps(seconds[history.rows[later]] - seconds[history.rows[later - 1]])
             self._dates = self._read(column)[rows]
-            if self.spacing:  # Mixed time zones can put a later instant on an earlier day.
-                self.numbers = np.maximum.accumulate(self.spacing.numbers(self._dates))
+            if self.spacing.unit:  # Mixed time zones can put a later instant on an earlier day.
+                self.numbers = np.maximum.accumulate(self._units(self._dates))
+
+    def _units(self, dates: Dates) -> Integers:
+        """For each date, a number that rises by 1 with each unit of the spacing."""
+        unit = self.spacing.unit
+        assert unit
+        return dates.view(np.int64) // unit if isinstance(unit, int) else part_numbers(dates, unit)
 
     def _read(self, column: str) -> Dates:
-        is_by_day = self.spacing and not self.spacing.is_by_clock
+        is_by_day = isinstance(self.spacing.unit, str)
         return self._table.dates(column) if is_by_day else self._table.instants(column)
 
     def leads(self, horizon: str, rows: slice, numbers: Integers) -> Integers:
@@ -110,7 +116,7 @@ class _Calendar:
         except Ambiguous:
             return np.full(len(numbers), _LONGEST_HORIZON)
         whole = np.ceil(np.abs(periods)).clip(1, _LONGEST_HORIZON).astype(np.int64)
-        return whole * (self.spacing.period if self.spacing else 1)
+        return whole * self.spacing.period
 
     def _leads_since(self, origins: Dates, numbers: Integers) -> Integers:
         """An origin on one of the history's dates knows that date's value. Any other is within a period."""
@@ -118,7 +124,7 @@ class _Calendar:
             return np.full(len(numbers), _LONGEST_HORIZON)
         ranks = self._dates.searchsorted(origins)
         is_within = self._dates.take(ranks, mode="clip") != origins
-        known = (self.spacing.numbers(origins) if self.spacing else ranks) - is_within
+        known = (self._units(origins) if self.spacing.unit else ranks) - is_within
         return np.where(np.isnat(origins), _LONGEST_HORIZON, (numbers - known).clip(min=1))
 
 

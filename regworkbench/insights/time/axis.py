@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regworkbench.analysis.grouping import DatePart, part_numbers
+from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Floats, Integers, Mask
 from regworkbench.tables import Table
@@ -62,9 +63,11 @@ def _of_dates(results: Results, column: str) -> TimeAxis | None:
     seconds, present = dates.view(np.int64), results.basis.eligible & ~np.isnat(dates)
     if not present.any():
         return None
-    days = seconds[present] // DAY
-    first = int(days.min())
-    days = np.flatnonzero(np.bincount(days - first)) + first
+    first = int(seconds.min(where=present, initial=np.iinfo(np.int64).max)) // DAY
+    has_rows = np.zeros(int(seconds.max()) // DAY - first + 1, bool)
+    for block in blocks(len(seconds)):
+        has_rows[seconds[block][present[block]] // DAY - first] = True
+    days = np.flatnonzero(has_rows) + first
     distinct = (days * DAY).astype("datetime64[s]")
     if len(days) > 1:
         step = int(np.quantile(np.diff(days), 0.5, method="lower"))

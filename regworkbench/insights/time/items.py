@@ -7,6 +7,7 @@ import numpy as np
 from regworkbench.analysis.filters import BLANK
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.results import Results
+from regworkbench.analysis.scoring.timeline import may_recur
 from regworkbench.analysis.totals.roll_up import roll_up
 from regworkbench.arrays import Integers, Mask
 from regworkbench.insights.time.axis import TimeAxis, distances_ahead
@@ -30,6 +31,8 @@ def recurring_items(results: Results, axis: TimeAxis) -> Items | None:
     columns, table = results.analysis.structure.items, results.table
 
     def find() -> Items | None:
+        if not may_recur(table, columns, axis.present):
+            return None
         found = roll_up(table, tuple(map(Grouping, columns)), axis.present)
         if not 1 < found.count <= min(_MOST_ITEMS, found.sizes.sum() / 2):
             return None
@@ -37,7 +40,7 @@ def recurring_items(results: Results, axis: TimeAxis) -> Items | None:
         names = (" · ".join(cell.strip() or BLANK for cell in each) for each in cells)
         return Items({name: number for number, name in enumerate(names)}, found.totals)
 
-    return results.basis.cache.get("items", find, depends_on=(columns, axis)) if columns else None
+    return results.basis.cache.get("items", find, depends_on=(columns, axis))
 
 
 def latest_forecasts(results: Results, axis: TimeAxis, among: Mask) -> Mask:

@@ -140,13 +140,12 @@ def period_scores(
     else:
         rows = np.flatnonzero(used)
         groups = _grouped(results, grouping, rows, numbers_of(rows))
-    starts, moments = groups.ends - groups.rows, axis.moments[groups.members]
-    counted_once = groups
+    starts, counted_once = groups.ends - groups.rows, groups
     if results.analysis.structure.horizon:
         is_latest = latest_forecasts(results, axis, used)[groups.members]
         sizes = np.add.reduceat(is_latest, starts, dtype=np.int64)
         counted_once = replace(groups, members=groups.members[is_latest], ends=sizes.cumsum(), rows=sizes)
-    firsts, lasts = np.minimum.reduceat(moments, starts), np.maximum.reduceat(moments, starts)
+    firsts, lasts = groups.extremes(axis.moments)
     numbers = numbers_of(groups.members[starts])
     return PeriodScores(axis, part, item[0] if item else None, groups, counted_once, numbers, firsts, lasts)
 

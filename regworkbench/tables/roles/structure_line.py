@@ -1,32 +1,22 @@
 """A table's structure in one line, such as "500 SKUs by 24 months, 1 to 3 months ahead"."""
 
-import math
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from regworkbench import words
-from regworkbench.arrays import Dates, Integers, Mask
+from regworkbench.arrays import Integers, Mask
 from regworkbench.tables import arrow
 from regworkbench.tables.options import Ambiguous
+from regworkbench.tables.roles.recurrence import names_each_row
+from regworkbench.tables.roles.spacing import DAYS_IN, Spacing, distinct
 from regworkbench.tables.roles.structure import Structure
 from regworkbench.tables.roles.subjects import names_a_case
 from regworkbench.tables.table import Table
 from regworkbench.tables.values import vocabulary as says
 from regworkbench.tables.values.vocabulary import words_of
 
-_FEWEST_DRAWN = 10_000
-_HOUR, _DAY = 3600, 86_400
-_PERIODS = (
-    ("hour", _HOUR, _HOUR),
-    ("day", 23 * _HOUR, 25 * _HOUR),
-    ("week", 7 * _DAY, 7 * _DAY),
-    ("month", 28 * _DAY, 31 * _DAY),
-    ("quarter", 89 * _DAY, 92 * _DAY),
-    ("year", 365 * _DAY, 366 * _DAY),
-)
-"""Each with its shortest and longest length in seconds."""
 _NOUNS = says.Meaning(
     "item product article material part store shop customer site station gauge region patient subject"
     " sample location plant account meter sensor well depot warehouse market team category branch"
@@ -39,7 +29,7 @@ def structure_line(table: Table, structure: Structure) -> str:
     is_data = np.ones(table.row_count, bool)
     is_data[table.rows_without_key] = False
     time, period = _time(table, structure, is_data)
-    if len(structure.items) == 1 and _names_each_row(table, structure.items[0]):
+    if len(structure.items) == 1 and names_each_row(table, structure.items[0], is_data):
         structure = replace(structure, items=())
     count = _count(table, structure.items, is_data)
     recur = 0 < count < np.count_nonzero(is_data)
@@ -51,13 +41,6 @@ def structure_line(table: Table, structure: Structure) -> str:
     return ", ".join(
         filter(None, [*parts, "in training and test sets" if structure.split else ""])
     ).removeprefix("in ")
-
-
-def _names_each_row(table: Table, name: str) -> bool:
-    """By a draw that would hold some 30 repeats if each value had two rows. Counting all takes seconds."""
-    size = 8 * math.isqrt(table.row_count) + _FEWEST_DRAWN
-    rows = np.random.default_rng(0).choice(table.row_count, min(size, table.row_count), replace=False)
-    return len(arrow.tidy_categories(table.columns[name].take(rows).text())[1]) == len(rows)
 
 
 def _count(table: Table, names: tuple[str, ...], is_data: Mask) -> int:
@@ -86,26 +69,14 @@ def _time(table: Table, structure: Structure, is_data: Mask) -> tuple[str, str]:
     """Such as "24 months", and the name of one such period."""
     if structure.date:
         with suppress(Ambiguous):
-            dates = _distinct(table.instants(structure.date), is_data)
-            period = _period_of(dates)
+            dates = distinct(table.instants(structure.date)[is_data])
+            period = Spacing.of(dates).name
             return words.counted(len(dates), period or "date"), period or "period"
     name = structure.date or structure.period
     count = _count(table, (name,), is_data) if name else 0
-    named = [period for period, _, _ in _PERIODS if name and period in words_of(name)]
+    named = [period for period in ("hour", *DAYS_IN) if name and period in words_of(name)]
     period = named[0] if named else "period"
     return words.counted(count, period) if count > 1 else "", period
-
-
-def _distinct(dates: Dates, is_data: Mask) -> Integers:
-    """In seconds, in order."""
-    seconds = dates.view(np.int64)[is_data & ~np.isnat(dates)]
-    return np.sort(arrow.to_numpy(arrow.encoded(arrow.from_numpy(seconds))[1], np.int64))
-
-
-def _period_of(seconds: Integers) -> str | None:
-    """The name of the usual gap between dates, if it has one."""
-    gap = float(np.median(np.diff(seconds))) if len(seconds) > 1 else 0
-    return next((name for name, shortest, longest in _PERIODS if shortest <= gap <= longest), None)
 
 
 def _horizon(table: Table, structure: Structure, is_data: Mask, period: str) -> str:
