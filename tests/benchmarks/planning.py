@@ -1,5 +1,6 @@
 """A planner's jobs on 2,000 items, as whole processes beside the plain pandas way, and through the window."""
 
+import statistics
 import sys
 from dataclasses import replace
 from functools import partial
@@ -7,26 +8,46 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from regworkbench.analysis.defaults import guessed_analysis
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.lens import Lens
+from regworkbench.analysis.metrics import MAE
+from regworkbench.analysis.results import evaluate
+from regworkbench.figures.time_page import TimeChoices, time_page
 from regworkbench.gui.tabs.compare import Compare
 from regworkbench.gui.tabs.groups import ByGroup
 from regworkbench.gui.tabs.over_time import ByTime
+from regworkbench.insights.groups.scorecard import scorecard
+from regworkbench.progress import no_progress
+from regworkbench.tables.read.reading import read_table
 from tests.benchmarks.data import FOLDER
-from tests.benchmarks.measuring import duration, header, line, side_by_side, times
+from tests.benchmarks.measuring import duration, header, line, seconds, side_by_side, times, typical
 from tests.benchmarks.processes import report
 from tests.benchmarks.stopwatch import Stopwatch
 
 ITEMS, MODELS = 2_000, ["Forecast A", "Forecast B", "Forecast C"]
+FAMILY_AND_MONTH = Grouping("Family"), Grouping("Date", "month")
 SCORE = f"""
 errors = frame[{MODELS}].sub(frame["Actual"], axis=0)
 print(errors.abs().mean(), errors.pow(2).mean() / frame["Actual"].var())
 """
 BY_ITEM = f"""
-errors, items = frame[{MODELS}].sub(frame["Actual"], axis=0), frame["SKU"]
-scale = frame.sort_values(["SKU", "Date"]).groupby("SKU")["Actual"].diff().abs().groupby(items).mean()
-mae = errors.abs().groupby(items).mean()
-print(mae.to_json(), errors.pow(2).groupby(items).mean().pow(0.5).to_json(), mae.div(scale, axis=0).to_json())
+from functools import partial
+from utilsforecast.evaluation import evaluate
+from utilsforecast.losses import mae, mase, rmse
+metrics, names = [mae, rmse, partial(mase, seasonality=1)], dict(id_col="SKU", time_col="Date")
+scores = evaluate(frame, metrics, {MODELS}, train_df=frame, target_col="Actual", **names)
+"""
+BY_MONTH = f"""
+errors, months = frame[{MODELS}].sub(frame["Actual"], axis=0), frame["Date"].dt.to_period("M")
+parts = {{"mae": errors.abs(), "bias": -errors, "values": frame[["Actual", {MODELS[0]!r}]]}}
+scores = pd.concat(parts, axis=1).groupby(months).mean()
+"""
+ADDED_UP = f"""
+months = frame["Date"].dt.to_period("M")
+frame = frame.groupby(["Family", months]).sum(numeric_only=True)
+errors = frame[{MODELS}].sub(frame["Actual"], axis=0)
+scores = errors.abs().mean(), errors.pow(2).mean() / frame["Actual"].var()
 """
 
 
@@ -68,10 +89,9 @@ def panel_files(days):
 def jobs(paths):
     """For each job: our command, and the pandas script."""
 
-    def read(name):
-        return f"pd.read_csv({str(paths[name])!r})"
+    def read(name, dates=None):
+        return f"pd.read_csv({str(paths[name])!r}, parse_dates={dates})"
 
-    month = "pd.to_datetime(rows['Date']).dt.to_period('M')"
     return {
         "Days across the top": (
             report(paths["across"]),
@@ -89,14 +109,51 @@ def jobs(paths):
         ),
         "Add up by family and month": (
             [*report(paths["long"]), "--add-up-by", "Family", "--add-up-by", "Date:month"],
-            f"rows = {read('long')}\nframe = rows.groupby(['Family', {month}]).sum(numeric_only=True)"
-            + SCORE,
+            f"frame = {read('long', ['Date'])}{ADDED_UP}print(scores)",
         ),
-        "MAE, RMSE and MASE by item": (
+        "MAE, RMSE and MASE by item, beside utilsforecast": (
             [*report(paths["long"]), "--group", "SKU", "--metric", "mase"],
-            f"frame = {read('long')}" + BY_ITEM,
+            f"frame = {read('long', ['Date'])}{BY_ITEM}print(scores.to_json())",
         ),
     }
+
+
+def scorecard_by_item(results):
+    """Every figure of the Groups page."""
+    pinned = results.analysis.with_lens(pinned=("rmse", "mase"))
+    card = scorecard(evaluate(results.table, pinned, results), Grouping("SKU"))
+    return card.figures(card.measures(), card.lines())
+
+
+def trend(results):
+    return time_page(results, TimeChoices(MAE, "month"), no_progress)
+
+
+def added_up(results):
+    return evaluate(results.table, replace(results.analysis, add_up_by=FAMILY_AND_MONTH), results)
+
+
+def from_a_loaded_table(paths):
+    """Each run of ours starts from a table that has just been opened, so that it reuses nothing."""
+
+    def ours(work, path):
+        table = read_table(path)
+        table.dates("Date")
+        return seconds(partial(work, evaluate(table, guessed_analysis(table))))
+
+    header("From a loaded table", "300,000 rows", "pandas", "3 million rows", "pandas")
+    frames = {path: pd.read_csv(path, parse_dates=["Date"]) for path in paths}
+    for name, work, script in (
+        ("MAE, RMSE and MASE by item, beside utilsforecast", scorecard_by_item, BY_ITEM),
+        ("MAE, bias and totals by month", trend, BY_MONTH),
+        ("Add up by family and month", added_up, ADDED_UP),
+    ):
+        cells = []
+        for path, frame in frames.items():
+            took = statistics.median(ours(work, path) for _ in range(3))
+            theirs = typical(lambda script=script, frame=frame: exec(script, {"pd": pd, "frame": frame}), 3)
+            cells += [duration(took), f"{duration(theirs)} ({times(theirs / took)})"]
+        line(name, *cells)
 
 
 def through_the_window(paths):
@@ -110,9 +167,7 @@ def through_the_window(paths):
         "Log axes": replace(plain, lens=Lens(log_axes=True)),
         "Colour by family": replace(plain, lens=Lens(coloured=True)),
         "Pin sMAPE, MASE and COD": replace(plain, lens=Lens(pinned=("smape", "mase", "cod"))),
-        "Add up by family and month": replace(
-            plain, add_up_by=(Grouping("Family"), Grouping("Date", "month"))
-        ),
+        "Add up by family and month": replace(plain, add_up_by=FAMILY_AND_MONTH),
         "Back to the rows": plain.grouped_by(Grouping("SKU")),
     }
     for name, analysis in views.items():
@@ -133,4 +188,5 @@ def run():
             (ours, _), (theirs, _) = side_by_side(command, peer, repeats=1)
             cells += [duration(ours), f"{duration(theirs)} ({times(theirs / ours)})"]
         line(name, *cells)
+    from_a_loaded_table([panel_files(days)["long"] for days in (150, 1500)])
     through_the_window(panel_files(1500))
