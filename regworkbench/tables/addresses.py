@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from regworkbench.arrays import Integers, Rows
 from regworkbench.tables import arrow
@@ -59,13 +60,20 @@ class Addresses:
 
         return Addresses(self.sheets, len(rows), look_up)
 
-    def texts(self) -> list[str]:
-        """Each as a spreadsheet writes it, and empty for a made-up cell."""
-        return ["" if code is None else self._text(code) for code in self.codes.to_pylist()]
+    def text(self) -> Array:
+        """Each as a spreadsheet writes it, in one Arrow array, with null for a made-up cell."""
+        codes = self.look_up(np.arange(self.count))
+        places, columns = arrow.encoded(arrow.from_numpy(np.maximum(codes, 0) >> _COLUMN_SHIFT))
+        starts = arrow.strings([*map(self._column_text, columns.to_pylist())]).take(arrow.from_numpy(places))
+        rows = arrow.from_numpy(codes & 0xFFFFFFFF, codes != _MADE_UP).cast(pa.string())
+        return pc.binary_join_element_wise(starts, rows, arrow.strings([""])[0])
 
-    def _text(self, code: int) -> str:
-        position, row = code >> _COLUMN_SHIFT & 0xFFFF, code & 0xFFFFFFFF
-        return f"{self.sheets[code >> _SHEET_SHIFT]}!{column_letters(position)}{row}"
+    def texts(self) -> list[str]:
+        """Like `text`, but empty for a made-up cell."""
+        return [text or "" for text in self.text().to_pylist()]
+
+    def _column_text(self, code: int) -> str:
+        return f"{self.sheets[code >> _SHEET_SHIFT - _COLUMN_SHIFT]}!{column_letters(code & 0xFFFF)}"
 
 
 def column_letters(position: int) -> str:

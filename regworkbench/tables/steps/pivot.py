@@ -1,5 +1,6 @@
 """A long table, with a column that names the model or the measure, as one column for each name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -16,10 +17,11 @@ from regworkbench.tables.names import unique_names
 from regworkbench.tables.numbering import Numbering
 from regworkbench.tables.roles.identifiers import model_columns
 from regworkbench.tables.roles.scored import guess_columns, measures, named_predictions
-from regworkbench.tables.steps.keys import key_codes, possible_keys
+from regworkbench.tables.steps.keys import distinct_count, key_codes, possible_keys
 from regworkbench.tables.steps.measure_labels import implied_roles, is_actual, name_both_roles
 from regworkbench.tables.steps.pairing import Pairing, keys_by_order, named_codes, pivot_keys
 from regworkbench.tables.steps.rows import quoted_list, rearranged, settled, with_addresses
+from regworkbench.tables.steps.unpivot import Unpivot
 from regworkbench.tables.table import Reader, Step, Table
 
 
@@ -48,16 +50,17 @@ class Pivot(Step):
         step = self._in(table)
         if step.horizon:
             table = with_each_horizon(table, step.names, step.horizon)
-        models, labels = named_codes(table, step.names)
+        short, keys = _without_periods(table, step)
+        models, labels = named_codes(short, step.names)
         actuals = table.numbers(step.actual) if step.actual else None
-        if not step.keys:
+        if not keys:
             free = [
                 name for name in possible_keys(table) if name not in (step.names, step.values, step.actual)
             ]
-            step = replace(step, keys=pivot_keys(table, step.names, free, actuals))
+            step = replace(step, keys=(keys := pivot_keys(table, step.names, free, actuals)))
         progress(0.3)
-        keys = key_codes((table, step.keys))[0] if step.keys else keys_by_order(models, actuals)
-        return step, _Wide(table, step, Pairing(keys, models), labels).table(progress)
+        codes = key_codes((short, keys))[0] if keys else keys_by_order(models, actuals)
+        return step, _Wide(table, short, step, Pairing(codes, models), labels).table(progress)
 
     def _in(self, table: Table) -> Self:
         """With the columns named exactly as the table has them."""
@@ -82,6 +85,36 @@ class Pivot(Step):
             also=also,
             horizon=horizon,
         )
+
+
+def _without_periods(table: Table, step: Pivot) -> tuple[Table, tuple[str, ...]]:
+    """The rows and the keys that need pairing: all, unless periods have just been turned into rows.
+
+    Rows that pair in one period then pair in all, so the first period stands for the others.
+    """
+    unpivot = table.steps[-1] if table.steps else None
+    if not isinstance(unpivot, Unpivot) or step.horizon or step.actual:
+        return table, step.keys
+    labels, (period, *figures) = table.names[: len(unpivot.labels)], table.names[len(unpivot.labels) :]
+    items = tuple(name for name in step.keys if name != period)
+    periods = table.columns[period].cells
+    if (
+        periods.rows is None
+        or not items
+        or period not in step.keys
+        or {*figures} != {step.values, *step.also}
+        or period == step.names
+    ):
+        return table, step.keys
+    count = len(periods.source)
+    if distinct_count(key_codes((_part(table, [period], np.arange(count)), [period]))[0]) < count:
+        return table, step.keys
+    return _part(table, labels, np.arange(0, table.row_count, count)), items
+
+
+def _part(table: Table, names: Sequence[str], rows: Rows) -> Table:
+    columns = {name: table.columns[name].take(rows) for name in names}
+    return rearranged(table, rows, columns, Numbering.of(table.row_numbers(rows)))
 
 
 def with_each_horizon(table: Table, names: str, horizon: str) -> Table:
@@ -113,9 +146,23 @@ class _Wide:
     """Makes the wide table, and counts what could not be paired."""
 
     long: Table
+    short: Table
+    """The rows that `pairing` is about. Each stands for `_periods` rows of `long` in a run."""
     step: Pivot
     pairing: Pairing
     labels: list[str]
+
+    @property
+    def _periods(self) -> int:
+        return self.long.row_count // self.short.row_count
+
+    def _long_rows(self, rows: Rows) -> Rows:
+        """Those for which these rows of `short` stand. −1 stays."""
+        if self._periods == 1:
+            return rows
+        found = np.add.outer(rows * self._periods, np.arange(self._periods, dtype=rows.dtype))
+        found[rows < 0] = -1
+        return np.asarray(found.ravel())
 
     @property
     def _key(self) -> str:
@@ -128,18 +175,18 @@ class _Wide:
         return bool(self.step.actual) or not (any(map(is_actual, labels)) or name_both_roles(labels))
 
     def table(self, progress: Progress) -> Table:
-        long, step, first_rows = self.long, self.step, self.pairing.first_rows
+        long, step, first_rows = self.long, self.step, self._long_rows(self.pairing.first_rows)
         limits.check_memory(24 * len(first_rows) * len(self.labels))
         source = with_addresses(long, filter(None, (step.values, step.actual, *step.also)))
-        shared, conflicts = {}, 0
+        shared, conflicts, spread_out = {}, 0, (step.names, step.values, *step.also)
         for done, (name, column) in enumerate(source.items()):
             progress(0.4 + 0.3 * done / len(source))
             if name == step.actual:
                 shared[name], conflicts = self._actuals(settled(long, name, column))
             elif name in step.keys:
                 shared[name] = column.take(first_rows)
-            elif name not in (step.names, step.values, *step.also) and (kept := self._if_constant(column)):
-                shared[name] = kept
+            elif name not in spread_out and (rows := self._constant_rows(name)) is not None:
+                shared[name] = column.take(rows)
         spread, repeats = self._spread(settled(long, step.values, source[step.values]))
         headers = [*self.labels]
         if step.also and not self._has_models:
@@ -151,7 +198,7 @@ class _Wide:
         names = unique_names([*shared, *headers])
         # Rows that were made by an earlier step have no number in the file to keep.
         is_as_read = long.columns[step.values].position is not None
-        lost = [name for name in long.names if name not in (*shared, step.names, step.values, *step.also)]
+        lost = [name for name in long.names if name not in (*shared, *spread_out)]
         return rearranged(
             long,
             first_rows,
@@ -162,13 +209,15 @@ class _Wide:
             self._skipped(repeats, conflicts),
         )
 
-    def _if_constant(self, column: Column) -> Column | None:
-        """The column's one value for each wide row, blanks apart. None if it has several."""
-        once, spread = column.without_repeats()
+    def _constant_rows(self, name: str) -> Rows | None:
+        """For each wide row, a long one with the column's one value, blanks apart. None if it has several."""
+        once, spread = self.short.columns[name].without_repeats()
         codes, distinct = arrow.encoded(once.text())
         codes, is_filled = spread(codes), spread(~arrow.is_blank(distinct)[codes])
         rows = self.pairing.first_among(is_filled)
-        return None if (is_filled & (codes != self.pairing.spread(codes, rows))).any() else column.take(rows)
+        return (
+            None if (is_filled & (codes != self.pairing.spread(codes, rows))).any() else self._long_rows(rows)
+        )
 
     def _actuals(self, column: Column) -> tuple[Column, int]:
         """The actual of each wide row, and how many rows have several."""
@@ -207,12 +256,14 @@ class _Wide:
         )
         reasons = ("", reason.format(self._key))
         columns = [
-            values.take(own).with_faults(is_repeated.view(np.uint8), reasons)
+            values.take(self._long_rows(own)).with_faults(
+                is_repeated.repeat(self._periods).view(np.uint8), reasons
+            )
             for own, is_repeated in zip(rows, repeated, strict=True)
         ]
         return [
             replace(column, role=roles.get(label)) for column, label in zip(columns, labels, strict=True)
-        ], repeats
+        ], repeats * self._periods
 
     def _summary(self) -> str:
         rows, key = words.counted(self.long.row_count, "row"), self._key
@@ -223,7 +274,9 @@ class _Wide:
         )
 
     def _skipped(self, repeats: int, conflicts: int) -> str:
-        unpaired = int(np.count_nonzero(~self.pairing.is_paired)) - len(self.long.rows_without_key)
+        unpaired = int(np.count_nonzero(~self.pairing.is_paired)) * self._periods - len(
+            self.long.rows_without_key
+        )
         causes = (
             (
                 repeats,
