@@ -27,9 +27,11 @@ def among(rows: Rows, in_order: Rows) -> Mask:
     return np.asarray(in_order.searchsorted(rows, "right") > in_order.searchsorted(rows))
 
 
-def gathered(values: NDArray[Any], rows: Rows, missing: float) -> NDArray[Any]:
+def gathered(
+    values: NDArray[Any], rows: Rows, missing: float, out: NDArray[Any] | None = None
+) -> NDArray[Any]:
     """`values[rows]`, with `missing` where a row is −1."""
-    found = np.empty(len(rows), values.dtype)
+    found = np.empty(len(rows), values.dtype) if out is None else out
     for start in range(0, len(rows), _PIECE):
         own, into = rows[start : start + _PIECE], found[start : start + _PIECE]
         values.take(own, out=into, mode="wrap")
@@ -60,7 +62,8 @@ def first_seen_codes(values: Integers) -> tuple[Integers, Rows]:
 
     Takes memory for every whole number from the lowest value to the highest.
     """
-    offsets = values - lowest if (lowest := values.min()) else values
+    lowest = values.min()
+    offsets = np.subtract(values, lowest, dtype=np.int32, casting="unsafe") if lowest else values
     firsts = first_rows_of(offsets, int(offsets.max()) + 1)
     if (firsts[1:] > firsts[:-1]).all():
         return offsets.astype(np.int32, copy=False), firsts

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from regworkbench.arrays import Floats, Integers, Mask, first_seen_codes
+from regworkbench.arrays import Floats, Integers, Mask, first_seen_codes, running_count
 
 Array = Any
 """A `pa.Array`, or a `pa.ChunkedArray` where a function says so. pyarrow has no type information."""
@@ -20,6 +20,7 @@ Array = Any
 Bytes = NDArray[np.uint8]
 
 _SLOTS_FOR_A_ROW = 4
+_SAMPLED, _FEW_REPEATS = 4096, 0.05
 _FEW_ROWS = 100
 """Up to one row in this many, taking them from each chunk beats copying all."""
 PIECE_ROWS = 1 << 16
@@ -122,7 +123,7 @@ def stacked(parts: Sequence[Array]) -> Array:
 
 def take(chunked: Array, rows: Integers) -> Array:
     """Those rows of a chunked array, with null where a row is -1."""
-    if 0 < len(rows) * _FEW_ROWS < len(chunked) and chunked.num_chunks > 1:
+    if len(chunked) > max(PIECE_ROWS, len(rows) * _FEW_ROWS) and len(rows) and chunked.num_chunks > 1:
         return pa.chunked_array([_take_by_chunk(chunked, rows)])
     indices = from_numpy(rows, rows >= 0)
     if chunked.type != pa.string() or len(rows) < PIECE_ROWS:
@@ -157,13 +158,40 @@ def encoded(array: Array) -> tuple[Integers, Array]:
     if pa.types.is_signed_integer(array.type) and len(array) and not array.null_count:
         values = to_numpy(array, np.int64)
         # Hashing a million different keys is ten times slower than looking them up by their value.
-        if int(values.max()) - int(values.min()) < _SLOTS_FOR_A_ROW * len(values):
-            codes, firsts = first_seen_codes(values)
+        if (slots := _close_together(values)) is not None:
+            codes, firsts = first_seen_codes(slots)
             return codes, from_numpy(values[firsts]).cast(array.type)
     coded = pc.dictionary_encode(array, null_encoding="encode")
     chunks = coded.chunks if isinstance(coded, pa.ChunkedArray) else [coded]
     codes = to_numpy(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), np.int32)
     return codes, chunks[-1].dictionary if chunks else pa.nulls(0, array.type)
+
+
+def _close_together(values: Integers) -> Integers | None:
+    """Numbers with few gaps, equal where `values` are. None where hashing would be the quicker way."""
+    lowest = int(values.min())
+    span = int(values.max()) - lowest
+    if span < _SLOTS_FOR_A_ROW * len(values):
+        return values
+    if len(values) < PIECE_ROWS or span.bit_length() + len(values).bit_length() > 63:
+        return None
+    sample = np.sort(values[:: len(values) // _SAMPLED])
+    if np.mean(sample[1:] == sample[:-1]) > _FEW_REPEATS:
+        return None
+    in_order, rows = sorted_with_rows(values - lowest)
+    ranks = np.zeros(len(values), np.int32)
+    ranks[rows[1:]] = running_count(in_order[1:] != in_order[:-1])
+    return ranks
+
+
+def sorted_with_rows(values: Integers) -> tuple[Integers, Integers]:
+    """The values in a stable sort's order, and their rows. A value and its row must fit into 63 bits."""
+    row_bits = len(values).bit_length()
+    keys = np.left_shift(values, row_bits, dtype=np.int64)
+    keys |= np.arange(len(values), dtype=np.int32)
+    keys.sort()
+    rows = np.bitwise_and(keys, (1 << row_bits) - 1, dtype=np.int32, casting="unsafe")
+    return np.right_shift(keys, row_bits, out=keys), rows
 
 
 def tidy_categories(texts: Array) -> tuple[Integers, Array]:

@@ -12,6 +12,7 @@ from regworkbench.arrays import Integers, Mask, Rows
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress
 from regworkbench.tables import arrow
+from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import Column
 from regworkbench.tables.layout.period_rows import period_columns
 from regworkbench.tables.layout.row import tidy_name, typed_row
@@ -43,12 +44,12 @@ class Headings(Step):
         figures = periods or [each for each in table.names if each != name and table.kind(each) == "number"]
         if not figures:
             raise UserError("The table has no figures for headings to stand above.")
-        is_header = _all(table, figures, lambda each: _repeats_header(table, each))
-        is_empty = _all(table, figures, lambda each: arrow.is_blank(table.cells(each)))
+        is_header = _all(table, figures, _is_header)
+        is_empty = _all(table, figures, lambda _, cells: arrow.is_blank(cells))
         codes, labels = table.categories(name)
-        tidy = np.array([*map(tidy_name, labels)], object)
-        is_own = ((np.bincount(codes) == 1) & (tidy != "") & (tidy != name))[codes]
-        is_heading = is_own & (is_empty | is_header)
+        is_heading = (np.bincount(codes) == 1)[codes] & (is_empty | is_header)
+        tidy = {row: tidy_name(labels[int(codes[row])]) for row in np.flatnonzero(is_heading).tolist()}
+        is_heading[is_heading] = [label not in ("", name) for label in tidy.values()]
         below = np.flatnonzero(~is_header[1:] & is_heading[:-1] & ~is_heading[1:]) + 1
         other_headers = _other_headers(table, periods, below.tolist())
         is_header[[*other_headers]] = True
@@ -59,7 +60,7 @@ class Headings(Step):
         # Headings with no figures between them, such as a title and its unit, make one.
         above: dict[int, list[str]] = {0: []}
         for row in np.flatnonzero(is_heading[: rows[-1]]).tolist():
-            above.setdefault(int(rows.searchsorted(row)), []).append(tidy[codes[row]])
+            above.setdefault(int(rows.searchsorted(row)), []).append(tidy[row])
         headings = [" ".join(texts) for texts in above.values()]
         is_in_corner = (is_heading & is_header).any()
         headings[0] = headings[0] or (name if is_in_corner else _title(table, headings) or name)
@@ -111,17 +112,19 @@ def _rows_of_totals(table: Table, name: str, headings: list[str], blocks: Intege
     return np.flatnonzero(np.isin(blocks, totals))
 
 
-def _all(table: Table, names: list[str], test: Callable[[str], Mask]) -> Mask:
-    holds = np.ones(table.row_count, bool)
+def _all(table: Table, names: list[str], test: Callable[[str, Array], Mask]) -> Mask:
+    """The rows that pass `test` in all these columns. It is given a column's name and some of its cells."""
+    rows, holds = np.arange(table.row_count), np.zeros(table.row_count, bool)
     for name in names:
-        if not (holds := holds & test(name)).any():
+        if not len(rows := rows[test(name, table.columns[name].take(rows).text())]):
             break
+    holds[rows] = True
     return holds
 
 
-def _repeats_header(table: Table, name: str) -> Mask:
-    codes, labels = table.categories(name)
-    return np.array([_as_header(label) == name for label in labels])[codes]
+def _is_header(name: str, cells: Array) -> Mask:
+    codes, labels = arrow.tidy_categories(cells)
+    return np.array([_as_header(label) == name for label in labels.to_pylist()])[codes]
 
 
 def _as_header(text: str) -> str:

@@ -120,11 +120,11 @@ def _partners(keys: Integers, others: Integers) -> Rows:
 
 def _with_each_partner(owners: Rows, count: int) -> tuple[Rows, Rows]:
     """Each of `count` rows beside each row whose owner it is, or else beside −1."""
-    owned = np.flatnonzero(owners >= 0)
-    alone = np.flatnonzero(~is_among(np.arange(count), owners))
-    left, right = np.concatenate([owners[owned], alone]), np.pad(owned, (0, len(alone)), constant_values=-1)
-    order = arrow.order_of(left.astype(np.float64))
-    return left[order], right[order]
+    rows = np.arange(count, dtype=np.int32)
+    left, right = arrow.sorted_with_rows(np.concatenate([owners, rows[~is_among(rows, owners)]]))
+    right[right >= len(owners)] = -1
+    unowned = int(left.searchsorted(0))
+    return left[unowned:].astype(np.int32), right[unowned:]
 
 
 def _faults(codes: Integers, others: Integers) -> Integers:

@@ -32,17 +32,24 @@ def key_codes(*sides: tuple[Table, Sequence[str]]) -> list[Integers]:
     blank in its key gets `NO_KEY`, as does a total, a comment or a malformed row.
     """
     tables = [table for table, _ in sides]
+    ends = np.cumsum([table.row_count for table in tables])
 
     def column_codes(names: Sequence[str]) -> Integers:
         columns, shared = _compared([*zip(tables, names, strict=True)])
         if len(columns) == 1:
             return columns[0].codes
-        return np.concatenate(
-            [gathered(codes, each.codes, NO_KEY) for each, codes in zip(columns, shared, strict=True)]
-        )
+        found = np.empty(ends[-1], np.int32)
+        for each, codes, own in zip(columns, shared, np.split(found, ends[:-1]), strict=True):
+            gathered(codes, each.codes, NO_KEY, out=own)
+        return found
 
     parts = _for_each(column_codes, [*zip(*(names for _, names in sides), strict=True)], tables[0])
-    return np.split(combined(parts), np.cumsum([table.row_count for table in tables])[:-1])
+    return np.split(combined(parts), ends[:-1])
+
+
+def key_counts(ours: tuple[Table, str], theirs: tuple[Table, str]) -> list[int]:
+    """How many different keys each of two columns has at most, when compared with the other."""
+    return [len(each.values) + len(each.texts) for each in _compared([ours, theirs])[0]]
 
 
 def overlap(ours: tuple[Table, str], theirs: tuple[Table, str]) -> float:
@@ -194,9 +201,9 @@ def _comparable(table: Table, name: str, kind: Kind) -> Array:
     numbers = table.numbers(name)
     # Whole numbers stay close together, which makes them quick to code. The bits of others lie far beyond.
     with np.errstate(invalid="ignore"):
-        whole = numbers.astype(np.int64)
-    values = np.where(whole == numbers, whole, numbers.view(np.int64))
-    return arrow.from_numpy(values, np.abs(numbers) < EXACT_WHOLE_NUMBERS)
+        values = numbers.astype(np.int64)
+    np.copyto(values, numbers.view(np.int64), where=values != numbers)
+    return arrow.from_numpy(values, (numbers > -EXACT_WHOLE_NUMBERS) & (numbers < EXACT_WHOLE_NUMBERS))
 
 
 def _shared_codes(columns: Sequence[_KeyColumn], kind: Kind) -> list[Integers]:

@@ -1,6 +1,7 @@
 """Which rows of a long table belong together in one row of the wide one."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -54,17 +55,14 @@ class Pairing:
         """For each long row, the value of the one that `rows` names for its wide row."""
         return gathered(gathered(values, rows, 0), self.places, 0)
 
-    def differs(self, is_unlike_the_first: Mask) -> Mask:
-        """For each wide row, whether that holds for any of its long rows."""
-        return np.bincount(self.places[is_unlike_the_first], minlength=len(self.first_rows)) > 0
-
     def conflicts(self, actuals: Floats) -> tuple[Rows, Mask]:
         """For each wide row, a long row that has its actual, and whether others disagree."""
         rows = self.first_among(~np.isnan(actuals))
+        firsts = self.spread(actuals, rows)
+        unlike = np.flatnonzero(actuals != firsts)
         with np.errstate(over="ignore"):
-            return rows, self.differs(
-                np.abs(actuals - self.spread(actuals, rows)) > _SAME_ACTUAL * np.abs(actuals)
-            )
+            differs = np.abs(actuals[unlike] - firsts[unlike]) > _SAME_ACTUAL * np.abs(actuals[unlike])
+        return rows, np.bincount(self.places[unlike[differs]], minlength=len(rows)) > 0
 
     def cells(self) -> tuple[Rows, Mask]:
         """By model and then wide row: the first long row or −1, and whether there are several."""
@@ -116,31 +114,38 @@ def pivot_keys(table: Table, names: str, among: list[str], actuals: Floats | Non
     models, _ = named_codes(table, names)
     named = int(np.count_nonzero(models != NO_KEY))
 
-    def cells(keys: Integers) -> int:
-        return distinct_count(combined([keys, models]))
+    def codes(key: tuple[str, ...]) -> Integers:
+        return key_codes((table, key))[0]
 
-    def quality(keys: Integers) -> float:
+    @cache
+    def cells(key: tuple[str, ...]) -> int:
+        return distinct_count(combined([codes(key), models]))
+
+    def quality(key: tuple[str, ...]) -> float:
         """1 if keys recur across models, once in each, and always with the same actual."""
+        if (share := cells(key) / named) <= _GOOD_ENOUGH:
+            return 0
+        keys = codes(key)
         if distinct_count(keys) + np.count_nonzero(keys == NO_KEY) >= _RECURS * len(keys):
             return 0
-        agreeing = 1 if actuals is None else 1 - float(Pairing(keys, models).conflicts(actuals)[1].mean())
-        return agreeing * cells(keys) / named
+        return share * (
+            1 if actuals is None else 1 - float(Pairing(keys, models).conflicts(actuals)[1].mean())
+        )
 
     tried: dict[tuple[str, ...], float] = {}
-    shared: dict[str, Integers] = {}
+    shared: tuple[str, ...] = ()
     for name in among[:_KEYS_TRIED]:
-        (keys,) = key_codes((table, [name]))
-        if tried.setdefault((name,), quality(keys)) == 1:
+        if tried.setdefault((name,), quality((name,))) == 1:
             return (name,)
-        if 1 < distinct_count(keys) < _RECURS * cells(keys):
-            shared[name] = keys
+        if 1 < distinct_count(codes((name,))) < _RECURS * cells((name,)):
+            shared += (name,)
     if len(shared) > 1:
         # A column that adds nothing, such as a product's family beside its code, is no part of the key.
-        for name in reversed([*shared]):
-            others = [keys for other, keys in shared.items() if other != name]
-            if others and cells(combined(others)) >= cells(combined([*shared.values()])):
-                del shared[name]
-        tried[tuple(shared)] = quality(combined([*shared.values()]))
+        for name in shared[::-1]:
+            others = tuple(other for other in shared if other != name)
+            if others and cells(others) >= cells(shared):
+                shared = others
+        tried[shared] = quality(shared)
     best = max(tried, key=tried.__getitem__, default=())
     return best if tried.get(best, 0) > _GOOD_ENOUGH else ()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import prod
 from pathlib import PurePath
 
 import numpy as np
@@ -22,6 +23,7 @@ from regworkbench.tables.steps.keys import (
     is_among,
     is_single,
     key_codes,
+    key_counts,
     overlap,
     possible_keys,
 )
@@ -172,6 +174,14 @@ def _best_key(table: Table, other: Table, candidates: Sequence[Pair]) -> tuple[P
         for place, side in enumerate((table, other))
     ]
 
+    def could_pair(pairs: Sequence[Pair], share: float) -> bool:
+        """Whether a side has enough different keys for this share of its rows."""
+        counts = zip(*(key_counts((table, ours), (other, theirs)) for ours, theirs in pairs), strict=True)
+        return any(
+            prod(own) * prod(int(codes.max()) + 1 for codes in apart) / side.row_count >= share
+            for side, own, apart in zip((table, other), counts, horizons, strict=True)
+        )
+
     def paired(pairs: Sequence[Pair]) -> float:
         """The greater of the two sides' shares of rows that find a partner."""
         sides = key_codes((table, [ours for ours, _ in pairs]), (other, [theirs for _, theirs in pairs]))
@@ -187,7 +197,7 @@ def _best_key(table: Table, other: Table, candidates: Sequence[Pair]) -> tuple[P
     best = paired(key) if key else 0
     while len(key) > 1:
         shorter = [key[:at] + key[at + 1 :] for at in reversed(range(len(key)))]
-        shares = [*map(paired, shorter)]
+        shares = [paired(each) if could_pair(each, best) else 0 for each in shorter]
         if max(shares) < best:
             break
         best, key = max(shares), shorter[shares.index(max(shares))]

@@ -50,9 +50,11 @@ class Unpivot(Step):
         limits.check_memory(count * len(periods) * (len(labels) + len(measures) + 1) * _BYTES_A_CELL)
 
         # Each row's periods follow one another, as they did across the page.
-        down, across = np.arange(count, dtype=np.int32), np.arange(len(periods), dtype=np.int32)
-        rows, places = down.repeat(len(periods)), np.tile(across, count)
-        among_stacked = np.add.outer(down, across * count).ravel()
+        down, across = (
+            np.arange(size, dtype=np.min_scalar_type(-size - 1)) for size in (count, len(periods))
+        )
+        rows, places = (each.flatten() for each in np.broadcast_arrays(down[:, None], across))
+        among_stacked = np.add.outer(down, across.astype(np.int32) * count).ravel()
         source = with_addresses(table, headers)
         cells = {(each.period, each.measure): source[name] for name, each in reversed(headers.items())}
         first = source[next(iter(headers))]
