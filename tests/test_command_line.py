@@ -8,6 +8,7 @@ import pytest
 from regworkbench import __version__
 from regworkbench.cli import main
 from regworkbench.gui.examples import DELIVERIES, SALARIES
+from regworkbench.tables.read import reading
 from tests.making import pdf_texts, write_csv
 
 
@@ -149,3 +150,23 @@ def test_the_whole_job_opens_no_socket():
     )
     done = subprocess.run([sys.executable, "-c", watch], capture_output=True, encoding="utf-8")
     assert done.stdout.splitlines()[-1] == "0 [] False", done.stderr
+
+
+@pytest.mark.parametrize(
+    "options", [[], ["--filter", "city=York"], ["--group", "city"], ["--weight", "units"]]
+)
+def test_a_long_file_is_read_once(report, tmp_path, monkeypatch, options):
+    monkeypatch.setattr("regworkbench.tables.read.text.grid._CHUNK_BYTES_A_COLUMN", 1)
+    rows = range(300)
+    columns = {
+        "order": [f"A{row}" for row in rows],
+        "day": [f"2026-03-{1 + row % 28:02}" for row in rows],
+        "city": ["York", "Leeds", "Bath"] * 100,
+        "units": [1 + row % 7 for row in rows],
+        "actual": [row * 1.5 if row % 50 else "" for row in rows],
+        "predicted": [row * 1.4 for row in rows],
+    }
+    passes, opened = [], reading.opened
+    monkeypatch.setattr(reading, "opened", lambda source: passes.append(source) or opened(source))
+    assert report(write_csv(tmp_path / "sales.csv", columns), *options)["rows"]["skipped"] == 6
+    assert len(passes) == 1

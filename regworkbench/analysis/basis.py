@@ -79,7 +79,8 @@ def make_basis(table: Table, analysis: Analysis, progress: Progress) -> Basis:
     """Read the scored columns and decide which rows are usable. Raises `UserError` if none is."""
     for done, name in enumerate(analysis.scored_columns):
         progress(done / len(analysis.scored_columns))
-        if np.isnan(table.numbers(name)).all():
+        values = table.numbers(name)
+        if np.isnan(values[0]) and np.isnan(values).all():
             (why,) = table.why_unusable(name, np.array([0]))
             raise UserError(f"The column “{name}” holds no numbers. Its first row: {why}")
     inside = np.ones(table.row_count, bool)

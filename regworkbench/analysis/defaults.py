@@ -40,8 +40,10 @@ def _models_of(table: Table, target: Target) -> tuple[list[str], tuple[tuple[str
     A model that shares no row with those before it is passed over, as it would leave nothing to score.
     """
     models, passed_over = [*target.predicted], [*target.passed_over]
+    if len(models) == 1:
+        return models, target.passed_over
     shared = ~np.isnan(table.numbers(target.actual))
-    for name in target.predicted if len(models) > 1 else ():
+    for name in target.predicted:
         if (with_it := shared & ~np.isnan(table.numbers(name))).any():
             shared = with_it
         elif len(models) > 1:

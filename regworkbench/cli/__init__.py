@@ -1,6 +1,8 @@
 """The command line. It imports little until it knows what is wanted, so that each use starts quickly."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import re
@@ -24,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Our arrays never go through BLAS in bulk, and starting its threads slows every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # A last collection would take 50 ms, and free only what the system will.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows gives pipes an encoding that lacks → and 実
             stream.reconfigure(encoding="utf-8", errors="replace")

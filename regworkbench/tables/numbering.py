@@ -1,10 +1,11 @@
 """The numbers that a spreadsheet shows for a table's rows, and which rows stand for a whole column."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from regworkbench.arrays import Integers, Rows
+from regworkbench.arrays import Integers, Rows, distinct
 
 _SAMPLE_HEAD = 16
 
@@ -61,10 +62,17 @@ def sample_rows(row_count: int, column_count: int) -> Rows:
     """
     most = 150 if column_count < 200 else 48
     halvings = (max(0, row_count - 1) // most).bit_length()
-    rows = np.arange(-(-row_count >> halvings))
+    rows = _sampled(most, halvings)
+    return rows[rows < row_count]
+
+
+@lru_cache
+def _sampled(stretches: int, halvings: int) -> Rows:
+    """The first rows, and one from each of so many stretches, which are 2 ** `halvings` rows long."""
+    rows = np.arange(stretches)
     for level in range(halvings, 0, -1):
         rows = 2 * rows + _coin_tosses(rows * 64 + level)
-    return np.union1d(np.arange(min(row_count, _SAMPLE_HEAD)), rows[rows < row_count])
+    return distinct(np.arange(_SAMPLE_HEAD), rows)
 
 
 def _coin_tosses(keys: Integers) -> Integers:

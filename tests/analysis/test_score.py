@@ -105,3 +105,11 @@ def test_a_cache_renews_a_value_whose_inputs_changed_and_survives_a_cancel():
     with pytest.raises(Cancelled):
         cache.get("name", cancel)
     assert [cache.get("name", lambda n=n: n, depends_on=n // 2) for n in range(4)] == [0, 0, 2, 2]
+
+
+def test_rows_without_weight_are_counted_alike_wherever_they_stand():
+    columns = noisy(40_000)
+    weights = np.ones(40_000)
+    weights[:20_000] = 0
+    score = scored({**columns, "weight": weights}, weight_column="weight").score
+    assert score.sums.percentages[:2] == (40_000, 20_000)

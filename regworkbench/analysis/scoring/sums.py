@@ -75,6 +75,7 @@ class Sums(NamedTuple):
 
 
 _FIELD = {name: place for place, name in enumerate(Sums._fields)}
+_WEIGHTED = [place for name, place in _FIELD.items() if not name.endswith("rows") and name != "largest_error"]
 
 
 class Runs:
@@ -167,6 +168,8 @@ def sum_runs(actual: Floats, predicted: Floats, weights: Floats | None, runs: Ru
     sizeable, tiny = percentages(nonzero & ~is_tiny), percentages(nonzero & is_tiny)
     (actual_offset, actual_centred), (predicted_offset, predicted_centred) = centre(actual), centre(predicted)
     fields: dict[str, ArrayLike] = {
+        "rows": runs.sizes,
+        "largest_error": runs.max(size),
         "weight": weight,
         "squared_error": total(error * error),
         "absolute_error": total(size),
@@ -190,8 +193,8 @@ def sum_runs(actual: Floats, predicted: Floats, weights: Floats | None, runs: Ru
     sums = np.empty((len(weight), len(_FIELD)))
     for name, values in fields.items():
         sums[:, _FIELD[name]] = values
-    sums[weight == 0] = 0
-    sums[:, _FIELD["rows"]], sums[:, _FIELD["largest_error"]] = runs.sizes, runs.max(size)
+    if not weight.all():
+        sums[np.ix_(weight == 0, _WEIGHTED)] = 0
     return sums
 
 

@@ -1,12 +1,14 @@
 """Columns of digits that name things, such as gauges, postcodes and years, and are shown as typed."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow.compute as pc
 
 from regworkbench.arrays import Integers
 from regworkbench.tables import arrow
+from regworkbench.tables.column import Column
 from regworkbench.tables.table import Table
 from regworkbench.tables.values import vocabulary as says
 from regworkbench.tables.values.cells import Cell, cell_type
@@ -19,7 +21,12 @@ _LONG_CODE = 12
 
 def is_code(table: Table, name: str) -> bool:
     """Whether a number column holds labels, going by its header, leading zeros, length or years."""
-    return table.cached(("code", name), lambda: _is_code(table, name))
+    return table.cached(("code", name), lambda: _is_code(table, name, lambda: table.columns[name]))
+
+
+def seems_a_code(table: Table, name: str) -> bool:
+    """Like `is_code`, going by the sample alone, for a column that may never be read."""
+    return table.cached(("seems a code", name), lambda: _is_code(table, name, lambda: table.sample(name)))
 
 
 def is_period(table: Table, name: str) -> bool:
@@ -43,7 +50,7 @@ def sorted_codes(table: Table, name: str) -> tuple[Integers, arrow.Labels]:
     return table.cached(("sorted codes", name), sort)
 
 
-def _is_code(table: Table, name: str) -> bool:
+def _is_code(table: Table, name: str, cells: Callable[[], Column]) -> bool:
     if table.kind(name) != "number" or not (digits := _sampled_digits(table, name)):
         return False
     words = [word for word in words_of(name) if not word.isdigit()]
@@ -54,7 +61,7 @@ def _is_code(table: Table, name: str) -> bool:
         # The last word says what a column holds: "store" is a code, and "store sales" is not.
         is_named = bool(words) and (says.NAMES_A_CODE.means(words[-1]) or says.CODE_OF.means(words[0]))
         is_evident = is_named or _are_years(name, digits) or min(map(len, digits)) >= _LONG_CODE
-    return is_evident or _has_leading_zeros(table, name)
+    return is_evident or _has_leading_zeros(cells())
 
 
 def _names_a_time(name: str) -> bool:
@@ -80,8 +87,8 @@ def _are_years(name: str, digits: list[str]) -> bool:
     return bool(digits) and all(len(each) in lengths and first <= each[:4] <= "2100" for each in digits)
 
 
-def _has_leading_zeros(table: Table, name: str) -> bool:
-    if not table.columns[name].is_text:
+def _has_leading_zeros(column: Column) -> bool:
+    if not column.is_text:
         return False
-    cells = table.cells(name)
+    cells = column.text()
     return bool(arrow.matches(cells.filter(pc.starts_with(cells, "0")), r"^0\d+\s*$").any())

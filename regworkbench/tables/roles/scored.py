@@ -14,7 +14,7 @@ import numpy as np
 from regworkbench.arrays import Floats
 from regworkbench.tables.roles import likeness
 from regworkbench.tables.roles.bounds import Bounds, end_named
-from regworkbench.tables.roles.codes import is_code
+from regworkbench.tables.roles.codes import seems_a_code
 from regworkbench.tables.roles.identifiers import (
     date_column,
     group_column,
@@ -79,7 +79,9 @@ def guess_columns(table: Table) -> ColumnRoles:
 def measures(table: Table) -> list[str]:
     """The number columns that are neither labels nor, by their names, errors, bounds or horizons."""
     numbers = (name for name in table.names if table.kind(name) == "number" and not is_index(table, name))
-    others = (name for name in numbers if name not in horizon_columns(table) and not is_code(table, name))
+    others = (
+        name for name in numbers if name not in horizon_columns(table) and not seems_a_code(table, name)
+    )
     return [name for name in others if not says.DERIVED.found_in(name)]
 
 

@@ -45,8 +45,12 @@ class Scan:
         unreadable, grouped = _UNDER_MARK[mark]
         if not (self.count(unreadable) or self.count(grouped)):
             return self.values
-        values, rows = np.where(self.has(unreadable), np.nan, self.values), self.has(grouped)
-        values[rows] = np.rint(values[rows] * 1000)
+        values = self.values.copy()
+        for start in range(0, len(values), arrow.PIECE_ROWS):
+            part, forms = (each[start : start + arrow.PIECE_ROWS] for each in (values, self.forms))
+            part[forms == np.uint8(unreadable)] = np.nan
+            rows = np.flatnonzero(forms == np.uint8(grouped))
+            part[rows] = np.rint(part[rows] * 1000)
         return values
 
 

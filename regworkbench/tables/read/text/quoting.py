@@ -7,7 +7,9 @@ would let an unclosed quote swallow the rows after it, and does not see a quote 
 import re
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from regworkbench.tables import arrow, limits
 
@@ -69,6 +71,34 @@ def _repaired(data: bytes, delimiter: bytes, is_last: bool) -> tuple[bytes, byte
 
 def _is_tidy(data: bytes, delimiter: bytes) -> bool:
     """Whether each quoted cell has its quotes at its two ends."""
+    return _quotes_pair_up(data, delimiter) or _is_tidy_with_inch_marks(data, delimiter)
+
+
+def _quotes_pair_up(data: bytes, delimiter: bytes) -> bool:
+    """Whether quotes open and close cells in turn, as in strict CSV. It judges 64 bytes at a time."""
+    text = np.frombuffer(data, np.uint8)
+
+    def places(signs: bytes) -> NDArray[np.uint64]:
+        """A bit for each byte, and at least one more, set where the byte is one of `signs`."""
+        bits = np.zeros(len(text) // 64 + 1, "<u8")
+        for sign in signs:
+            bits.view(np.uint8)[: -(-len(text) // 8)] |= np.packbits(text == sign, bitorder="little")
+        return bits
+
+    quotes = places(b'"')
+    edges = quotes | places(delimiter + (b"\r\n" if b"\r" in data else b"\n"))
+    edges[-1] |= np.uint64(1 << len(text) % 64)
+    inside = quotes.copy()  # Becomes the parity of the quotes up to each byte.
+    for shift in (1, 2, 4, 8, 16, 32):
+        inside ^= inside << shift
+    inside[1:] ^= -np.bitwise_xor.accumulate(inside >> 63)[:-1]
+    follows_edge = edges << 1 | np.append(np.uint64(1), edges[:-1] >> 63)
+    precedes_edge = edges >> 1 | np.append(edges[1:] << 63, np.uint64(0))
+    return not (inside[-1] >> 63 or (quotes & ~(inside & follows_edge | ~inside & precedes_edge)).any())
+
+
+def _is_tidy_with_inch_marks(data: bytes, delimiter: bytes) -> bool:
+    """Also allows a quote within an unquoted cell, such as 12" pipe. Six times slower."""
     sign = rf"\x{delimiter[0]:02x}"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {sign}\r\n][^{sign}\r\n]*)?)'
     return bool(
