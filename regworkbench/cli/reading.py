@@ -11,11 +11,13 @@ from regworkbench.project.loading import Files
 from regworkbench.project.work import Work
 from regworkbench.tables import ReadOptions, Table, guess_columns, read_table
 from regworkbench.tables.names import find_column
+from regworkbench.tables.roles.period_order import period_columns
 from regworkbench.tables.roles.splits import split_column
 from regworkbench.tables.steps.join import Pair
 from regworkbench.tables.steps.pivot import Pivot
 from regworkbench.tables.steps.plan import guess_keys, plan_append, plan_join
 from regworkbench.tables.steps.suggest import arranged, has_own_layout, with_made_date
+from regworkbench.tables.values.decimal_mark import sample_numbers
 
 _SIGNS = {"tab": "\t", "\\t": "\t", "space": " ", "point": ".", "comma": ",", "semicolon": ";", "bar": "|"}
 
@@ -47,7 +49,10 @@ def read_work(request: Namespace, whole: bool) -> Work:
             *([guess.actual, *guess.predicted] if guess else []),
             *(name for each in (guess.targets if guess else ()) for name in (each.actual, *each.predicted)),
         ]
-        return [name for name in named if name]
+        found = [name for each in named if each and (name := find_column(first_rows.names, each))]
+        # Zeros may stand for periods not yet reached, which only the dates can show.
+        has_zeros = any((sample_numbers(first_rows, name) == 0).any() for name in found)
+        return [*found, *(period_columns(first_rows) if has_zeros else ())]
 
     files = Files()
     table = read_table(request.file, options, only=None if whole or has_steps else in_use)

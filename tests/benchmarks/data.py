@@ -36,6 +36,11 @@ def columns(rows, shape="plain", first=0, total=None):
         table |= {f"forecast {n}": (predicted + random.normal(0, 9 * n, rows)).round(2) for n in range(2, 26)}
     if shape == "2,000 columns":
         table |= {f"x{n}": random.normal(size=rows).round(3) for n in range(1994)}
+    if shape == "an export":  # quoted text, an ID for each row, dates in no order, blanks and zeros
+        table["id"] = pc.binary_join_element_wise("ORD-", pa.array(ids).cast(pa.string()), "")
+        table["date"] = np.datetime64("2021-01-01") + random.integers(0, 1500, rows)
+        sold = np.where(random.random(rows) < 0.1, 0, table["actual"])
+        table["actual"] = pa.array(sold, mask=random.random(rows) < 0.01)
     for name in ("actual", "predicted"):
         text = pa.array(table[name]).cast(pa.string())
         if shape == "decimal commas":
@@ -51,7 +56,7 @@ def csv_file(rows, shape="plain"):
     path = FOLDER / f"{shape} {rows}.csv"
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
-        quoting = "needed" if shape == "currency" else "none"
+        quoting = "needed" if shape in ("currency", "an export") else "none"
         with (draft := path.with_suffix(".draft")).open("wb") as file:
             for first in range(0, rows, MILLION):
                 piece, sink = (

@@ -9,8 +9,9 @@ from sklearn import metrics
 path = sys.argv[1]
 table = pd.read_excel(path, engine="calamine") if path.endswith("xlsx") else pd.read_csv(path)
 for model in [name for name in table if name.startswith(("predicted", "forecast"))]:
-    pair = table["actual"], table[model]
-    mse, r2, n = metrics.mean_squared_error(*pair), metrics.r2_score(*pair), len(table)
+    rows = table[["actual", model]].dropna() if "export" in path else table
+    pair = rows["actual"], rows[model]
+    mse, r2, n = metrics.mean_squared_error(*pair), metrics.r2_score(*pair), len(rows)
     print(mse, metrics.mean_absolute_error(*pair), mse**0.5, r2, 1 - (1 - r2) * (n - 1) / (n - 2))
 """,
     "polars": """

@@ -35,7 +35,7 @@ def run():
     measure(watch, "25 models, 1 million rows", csv_file(MILLION, "25 models"))
     measure(watch, "2,000 columns, 5,000 rows", csv_file(5000, "2,000 columns"))
     measure(watch, "Workbook, 200,000 rows", workbook(200_000))
-    for shape in ("heavy tails", "mostly identical", "sorted"):
+    for shape in ("an export", "heavy tails", "mostly identical", "sorted"):
         measure(watch, f"{shape.capitalize()}, 10 million rows", csv_file(10 * MILLION, shape))
     measure(watch, "100,000 of 10 million rows excluded", csv_file(10 * MILLION), 100_000, False)
     watch.close()

@@ -8,6 +8,7 @@ from regworkbench import words
 from regworkbench.analysis.cleaning.suspects import Suspects, numbers_of
 from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.tables import Table, guess_columns, period_order
+from regworkbench.tables.roles.period_order import last_period
 from regworkbench.tables.roles.structure import guess_structure
 from regworkbench.tables.steps.keys import key_codes
 from regworkbench.tables.values.missing_codes import is_missing_code
@@ -67,7 +68,7 @@ def closing_zeros(table: Table, name: str, actual: Floats, predicted: Floats) ->
     `actual` is NaN in rows that are skipped already. Rows of one period count together, so that
     the items of a panel may each have zeros of their own.
     """
-    if actual.all():
+    if actual.all() or actual[last_period(table, ~np.isnan(actual))].any():
         return
     known = np.flatnonzero(~np.isnan(actual))
     dated = period_order(table)

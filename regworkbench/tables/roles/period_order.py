@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from regworkbench.arrays import Integers
+from regworkbench.arrays import Dates, Integers, Mask, Rows, gathered
 from regworkbench.tables import arrow
 from regworkbench.tables.options import Ambiguous
 from regworkbench.tables.roles.identifiers import date_column
@@ -21,21 +21,42 @@ def period_order(table: Table) -> Integers | None:
     return table.cached("period order", lambda: _period_order(table))
 
 
-def _period_order(table: Table) -> Integers | None:
-    names = [
+def period_columns(table: Table) -> list[str]:
+    """The columns that `period_order` looks at."""
+    if column := date_column(table, [*table.names]):
+        return [column]
+    return [
         name
         for name in table.names
         if CALENDAR.found_in(name) or DATE.found_in(name) or _holds_months(table, name)
     ]
-    if column := date_column(table, [*table.names]):
-        with suppress(Ambiguous):
-            moments = table.instants(column)
-            codes, distinct = arrow.encoded(arrow.from_numpy(moments.view(np.int64)))
-            ranks = arrow.to_numpy(distinct, np.int64).argsort().argsort()
-            return np.where(np.isnat(moments), -1, ranks[codes])
-        names = [column]
+
+
+def last_period(table: Table, among: Mask) -> Rows:
+    """Of these rows, those of the latest period, or else the last one. Quicker than ranking them all."""
+    moments = _moments(table)
+    periods = period_order(table) if moments is None else moments.view(np.int64)
+    if periods is None:
+        return np.array([len(among) - 1 - among[::-1].argmax()])
+    rows = np.flatnonzero(periods == periods.max(where=among, initial=np.iinfo(periods.dtype).min))
+    return rows[among[rows]]
+
+
+def _moments(table: Table) -> Dates | None:
+    with suppress(Ambiguous):
+        if column := date_column(table, [*table.names]):
+            return table.instants(column)
+    return None
+
+
+def _period_order(table: Table) -> Integers | None:
+    if (moments := _moments(table)) is not None:
+        codes, distinct = arrow.encoded(arrow.from_numpy(moments.view(np.int64)))
+        known = arrow.to_numpy(distinct, np.int64)
+        ranks = np.where(np.isnat(known.view(moments.dtype)), -1, known.argsort().argsort())
+        return gathered(ranks, codes, -1)
     periods = None
-    for name in names:
+    for name in period_columns(table):
         codes, labels = table.categories(name)
         joint = codes if periods is None else periods.astype(np.int64) * len(labels) + codes
         periods = arrow.encoded(arrow.from_numpy(joint))[0]

@@ -95,9 +95,15 @@ def _are_span_ends(written: Dates, offsets: Integers) -> bool:
 def _standard(values: Array) -> Dates:
     """Stored dates, and ISO 8601 text."""
     dates = np.empty(len(values), "datetime64[s]")
-    for rows, piece in arrow.pieces(values):
+
+    def fill(part: tuple[slice, Array]) -> None:
+        rows, piece = part
         seconds = pc.cast(piece, options=pc.CastOptions(pa.timestamp("s"), allow_time_truncate=True))
         dates.view(np.int64)[rows] = arrow.to_numpy(seconds, np.int64, np.iinfo(np.int64).min)
+
+    # Arrow goes on after a failure, and each one is slow.
+    fill((slice(16), values.slice(0, 16)))
+    list(in_parallel(fill, arrow.pieces(values)))
     return dates
 
 
