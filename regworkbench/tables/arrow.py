@@ -21,7 +21,7 @@ Bytes = NDArray[np.uint8]
 
 _SLOTS_FOR_A_ROW = 4
 _SAMPLED, _FEW_REPEATS = 4096, 0.05
-_FEW_ROWS = 100
+_FEW_ROWS = 20
 """Up to one row in this many, taking them from each chunk beats copying all."""
 PIECE_ROWS = 1 << 16
 _SHORT_CHUNK = PIECE_ROWS // 8

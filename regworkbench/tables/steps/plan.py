@@ -133,8 +133,12 @@ def _single_periods(table: Table, other: Table) -> list[Pair]:
     return [
         (ours, theirs)
         for ours, theirs in pairs
-        if theirs and min(len(table.categories(ours)[1]), len(other.categories(theirs)[1])) == 1
+        if theirs and (_has_one_label(table, ours) or _has_one_label(other, theirs))
     ]
+
+
+def _has_one_label(table: Table, name: str) -> bool:
+    return len(table.sample(name).categories()[1]) == 1 and len(table.categories(name)[1]) == 1
 
 
 def _shared_columns(table: Table, other: Table) -> list[Pair]:

@@ -9,8 +9,10 @@ from regworkbench.arrays import Rows, gathered
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables.column import Column
 from regworkbench.tables.lazy_array import LazyArray
-from regworkbench.tables.values.notation import Form
+from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.values.numbers import Scan, scan
+
+_ROWS_AT_ONCE = 1 << 19
 
 
 def scan_column(column: Column, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:
@@ -32,11 +34,19 @@ def scan_column(column: Column, progress: Progress = no_progress, *, expect_poin
 
 
 def _taken(found: Scan, rows: Rows) -> Scan:
-    forms, counts = np.zeros(len(rows), np.uint8), found.counts
-    if counts.any():
-        forms = gathered(found.forms, rows, 0)
-        counts = np.array([counts[form] and np.count_nonzero(forms == np.uint8(form)) for form in Form])
-    return Scan(gathered(found.values, rows, np.nan), forms, counts, found.units)
+    values, forms = np.empty(len(rows)), np.zeros(len(rows), np.uint8)
+    present = np.flatnonzero(found.counts).astype(np.uint8)
+
+    def fill(start: int) -> list[int]:
+        part = slice(start, start + _ROWS_AT_ONCE)
+        gathered(found.values, rows[part], np.nan, out=values[part])
+        if len(present):
+            gathered(found.forms, rows[part], 0, out=forms[part])
+        return [int(np.count_nonzero(forms[part] == form)) for form in present]
+
+    counts = np.zeros_like(found.counts)
+    counts[present] = np.sum([*in_parallel(fill, range(0, len(rows), _ROWS_AT_ONCE))], axis=0)
+    return Scan(values, forms, counts, found.units)
 
 
 def pass_on_scans(parts: Sequence[LazyArray], whole: LazyArray) -> None:
