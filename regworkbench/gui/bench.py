@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
 
 from regworkbench.analysis.residuals.error_scale import is_in_percent, suits_percent
 from regworkbench.figures.scales import suits_log_axes
-from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.commands import COMMANDS, TOOLS, Need
 from regworkbench.gui.controllers.arranging import Arranging
 from regworkbench.gui.controllers.document import Document
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
 
 _NEEDED_LATER = ("regworkbench.project.recovery", "regworkbench.gui.dialogs.export")
 """Too slow to import on the UI thread, and not worth holding up the first plots for."""
-_PLOTS_FIRST_MS = 200
 
 
 class Bench(QObject):
@@ -80,7 +78,6 @@ class Bench(QObject):
         self.opening.more_tables_dropped.connect(self.arranging.add_files)
         self.opening.started.connect(self._build_workspace_soon)
         session.opened.connect(self._show_page)
-        session.opened.connect(self._import_the_rest_soon, Qt.ConnectionType.SingleShotConnection)
         for signal in (
             session.changed,
             session.pending_changed,
@@ -99,6 +96,20 @@ class Bench(QObject):
         self._pages.addWidget(workspace)
         gc.freeze()  # a full collection would otherwise walk every imported module, in the middle of a click
         return workspace
+
+    def prepare(self) -> None:
+        """Build the workspace now, and once a table is shown, what would stall the window on first use."""
+
+        def prepare_the_rest() -> None:
+            self.context.jobs.run(
+                "import",
+                lambda _: [*map(import_module, _NEEDED_LATER)],
+                lambda _: workspace.build_ahead(),
+                can_wait=True,
+            )
+
+        workspace = self.workspace
+        self.session.opened.connect(prepare_the_rest, Qt.ConnectionType.SingleShotConnection)
 
     def close(self) -> None:
         if "workspace" in vars(self):
@@ -154,12 +165,6 @@ class Bench(QObject):
     def _build_workspace_soon(self) -> None:
         if STARTING not in self.context.jobs.running:
             QTimer.singleShot(0, self, lambda: self.workspace)  # while the file is read
-
-    def _import_the_rest_soon(self) -> None:
-        def start() -> None:
-            self.context.jobs.run("import", lambda _: [*map(import_module, _NEEDED_LATER)], do_nothing)
-
-        QTimer.singleShot(_PLOTS_FIRST_MS, self, start)
 
     def _show_page(self) -> None:
         # A dialog that was opened while loading is about the previous table.

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget
 
@@ -24,6 +24,8 @@ from regworkbench.progress import Progress
 
 if TYPE_CHECKING:
     from regworkbench.gui.bench import Bench
+
+_DEEPEST_WIDGET = 16
 
 
 def _load(module: str, _progress: Progress) -> None:
@@ -75,7 +77,7 @@ class Window(QMainWindow):
 
         def go_on(_: object) -> None:
             self.jobs.run(
-                STARTING, partial(_load, "regworkbench.gui.workspace"), lambda _: self.bench.workspace
+                STARTING, partial(_load, "regworkbench.gui.workspace"), lambda _: self.bench.prepare()
             )
             if file:
                 self.open_file(file)  # it is read while the plots' library loads
@@ -123,6 +125,12 @@ class Window(QMainWindow):
             "Their licences are installed with it.",
             icon=QMessageBox.Icon.Information,
         )
+
+    def event(self, event: QEvent) -> bool:
+        # A change of size climbs one widget for each round of events, and Qt would paint between the rounds.
+        for _ in range(_DEEPEST_WIDGET if event.type() == QEvent.Type.UpdateRequest else 0):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -75,6 +75,10 @@ class Workspace(QSplitter):
         assert isinstance(page, kind)
         return page
 
+    def build_ahead(self) -> None:
+        """Build the page with the most plots, which takes too long to build and fill in one step."""
+        self.page(ByTime)
+
     def show_page(self, kind: type[AnyTab]) -> AnyTab:
         self.tabs.setTabVisible(_PAGES.index(kind), True)
         self.tabs.setCurrentIndex(_PAGES.index(kind))

@@ -10,6 +10,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from regworkbench.folders import recovery_folder
+from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.core.context import Context
 from regworkbench.gui.widgets.inputs import finish_typing
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from regworkbench.project.recovery import Keeper
 
 _RECOVERY_DELAY_MS = 500
+_FREEING_DELAY_MS = 20
 
 
 @dataclass
@@ -92,6 +94,8 @@ class Document(Controller):
 
     def adopt(self, loaded: Loaded | None) -> None:
         self._give_saves_their_work()
+        # Freeing a large table takes a frame or two, so that waits until the new one is painted.
+        QTimer.singleShot(_FREEING_DELAY_MS, self, partial(do_nothing, self.session.history))
         self._opening += 1
         self.files = loaded.files if loaded else Files()
         self.project, self.details = (loaded.project, loaded.details) if loaded else (None, ReportDetails())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from regworkbench.errors import OUT_OF_MEMORY, UserError, is_out_of_memory
 from regworkbench.gui.callbacks import do_nothing
@@ -20,7 +20,7 @@ STARTING = "starting"
 """The channel on which the window loads its parts. Other outcomes wait for it, as nothing could show them."""
 _STACK_BYTES = 16 << 20
 """macOS gives a thread too little for Python to import with."""
-_DEEPEST_WIDGET = 16
+_PLOTS_FIRST_MS = 150
 _QUICK_COST = 600_000
 """How many values can be visited within a frame."""
 
@@ -106,11 +106,12 @@ class Jobs(QObject):
         abandoned: Callable[[], object] = do_nothing,
         label: str = "",
         cost: float = math.inf,
+        can_wait: bool = False,
     ) -> None:
         """Do `work` in place of any job on `channel`: at once if its `cost` is small, or else on a thread.
 
         `work` may use only what it was handed, never the session or a widget. `done` or `failed` follows on
-        the UI thread; `abandoned` does after a cancel or a fault.
+        the UI thread; `abandoned` does after a cancel or a fault. A job that `can_wait` lets plots go first.
         """
         if self._closed:
             return
@@ -120,7 +121,9 @@ class Jobs(QObject):
             self._deliver(job, _outcome(job, work))
             return
         start = partial(self._start, job, work)
-        if self._held is None:
+        if can_wait:
+            QTimer.singleShot(_PLOTS_FIRST_MS, self, start)
+        elif self._held is None:
             start()
         else:
             self._held.append(start)
@@ -128,14 +131,11 @@ class Jobs(QObject):
 
     @contextmanager
     def after_next_paint(self) -> Iterator[None]:
-        """What changes in here is painted once. Jobs asked for start after that, as they would slow it."""
+        """Jobs asked for in here start once the window is redrawn, which they would slow down."""
         held: list[Callable[[], None]] = []
         outer, self._held = self._held, held
         try:
             yield
-            # A change of size climbs one widget for each round, and Qt would paint between the rounds.
-            for _ in range(_DEEPEST_WIDGET):
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         finally:
             self._held = outer
             for start in held:

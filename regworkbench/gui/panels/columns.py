@@ -148,8 +148,9 @@ class ColumnsPanel(QWidget):
             tooltip(f"{table.source.path or table.source.name}\nClick to see how it was read.")
         )
         self.unit.setModified(False)
+        names = {kind: columns_of_kind(table, kind) for kind in ("number", "date", None)}
         for picker in (self.actual, self.predicted):
-            picker.offer(columns_of_kind(table, "number"))
+            picker.offer(names["number"])
         targets = guess_columns(table).targets
         self.target.offer(each.actual for each in targets)
         self.target.show_value(None)
@@ -160,7 +161,7 @@ class ColumnsPanel(QWidget):
         self.actual.show_value(guess_columns(table).actual)
         self.predicted.show_value(None)
         for role, (_, kind, _) in _OPTIONAL.items():
-            self.optional[role].offer(columns_of_kind(table, kind), "None")
+            self.optional[role].offer(names[kind], "None")
 
     def _refresh(self) -> None:
         results = self._session.source
@@ -195,7 +196,11 @@ class ColumnsPanel(QWidget):
             self._described = subject
             cost = 5 * sort_cost(subject[0].row_count) if subject and subject[1] != Structure() else 0
             self._session.jobs.run(
-                "structure", lambda _: structure_line(*subject) if subject else "", show, cost=cost
+                "structure",
+                lambda _: structure_line(*subject) if subject else "",
+                show,
+                cost=cost,
+                can_wait=True,
             )
 
     def _choose(self, which: str) -> None:

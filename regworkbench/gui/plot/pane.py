@@ -183,7 +183,8 @@ class PlotPane(Panel):
             self.fit_offer.hide()
         if is_new and isinstance(chart := self.chart, PointChart) and chart.clouds[0].needs_index:
             # Without the memory for it, clicks still work and only hovering is off.
-            self.jobs.run((self, "index"), partial(_build_indexes, chart), do_nothing, failed=do_nothing)
+            work = partial(_build_indexes, chart)
+            self.jobs.run((self, "index"), work, do_nothing, failed=do_nothing, can_wait=True)
 
     def _show(self, figure: Figure | None) -> None:
         may_resize, self._is_new = self._is_new, False
