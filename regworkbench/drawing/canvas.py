@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, islice
+from itertools import accumulate, groupby, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from regworkbench.arrays import Floats
 from regworkbench.drawing.colours import Colours
@@ -34,6 +36,15 @@ from regworkbench.figures.view import View
 DrawMarkers = Callable[[QPainter, Colours, Role, float, Floats, Floats], None]
 _FAR = 50
 """Positions are kept within this many plot widths, since Qt draws nothing sensible far beyond."""
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    """Filled through its memory, as a Python object for each point would take most of the painting time."""
+    polygon = QPolygonF()
+    polygon.resize(len(points))
+    memory: Any = VoidPtr(polygon.data(), points.nbytes, True)  # type: ignore[call-arg, arg-type]
+    np.frombuffer(memory)[:] = points.ravel()
+    return polygon
 
 
 def _style(layer: Layer) -> object:
@@ -106,8 +117,9 @@ class Canvas:
     def _curves(self, curves: Sequence[Curve]) -> None:
         """Of one style. They are placed together, since a line with many gaps comes as hundreds."""
         x, y = np.concatenate([each.x for each in curves]), np.concatenate([each.y for each in curves])
-        points = map(QPointF, self.across(x).tolist(), self.down(y).tolist())
-        lines, style = [[*islice(points, len(each.x))] for each in curves], curves[0]
+        points, style = np.column_stack([self.across(x), self.down(y)]), curves[0]
+        ends = accumulate((len(each.x) for each in curves), initial=0)
+        lines = [_polygon(points[start:end]) for start, end in pairwise(ends) if end > start]
         margin = [QPen(self.colours.shade(0), 7)] if style.in_front and style.role == "main" else []
         for pen in (*margin, self.colours.pen(style.role, style.thin)):
             self.painter.setPen(pen)

@@ -68,7 +68,7 @@ class Bins:
         def tally_share(pieces: Sequence[slice]) -> Integers:
             counts = np.zeros(self.count + 3, np.int64)
             for piece in pieces:
-                np.add.at(counts, self.place(scaled_errors(results, chosen(eligible, piece))), 1)
+                np.add.at(counts, self.place(scaled_errors(results, chosen(piece, eligible))), 1)
             return counts
 
         first, *others = shared_out(tally_share, pieces_of(eligible))

@@ -59,10 +59,9 @@ class Cloud:
 
     def extent(self, rows: Mask) -> View:
         """The smallest view that holds those of `rows` that are present."""
-        rows = rows & self.present
 
         def extents(pieces: Sequence[slice]) -> list[View]:
-            points = (self.locate(chosen(rows, piece)) for piece in pieces)
+            points = (self.locate(chosen(piece, rows, self.present)) for piece in pieces)
             return [View(x.min(), x.max(), y.min(), y.max()) for x, y in points if len(x)]
 
         return enclosing(chain.from_iterable(shared_out(extents, pieces_of(rows))))
@@ -146,7 +145,7 @@ class Cloud:
         index = self._index
 
         def unsorted(piece: slice) -> tuple[Rows | slice, Floats, Floats]:
-            rows = chosen(self.present, piece)
+            rows = chosen(piece, self.present)
             return rows, *self.locate(rows)
 
         if index is None:

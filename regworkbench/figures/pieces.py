@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from typing import TypeVar
 
 import numpy as np
@@ -22,9 +23,10 @@ def pieces_of(mask: Mask) -> list[slice]:
     return [slice(start, min(start + PIECE_ROWS, len(mask))) for start in range(0, len(mask), PIECE_ROWS)]
 
 
-def chosen(mask: Mask, piece: slice) -> Rows | slice:
-    """The rows of `piece` that `mask` holds; a slice, which costs no copy, when that is all of them."""
-    return piece if mask[piece].all() else np.flatnonzero(mask[piece]) + piece.start
+def chosen(piece: slice, *masks: Mask) -> Rows | slice:
+    """The rows of `piece` that every mask holds; a slice, which costs no copy, when that is all of them."""
+    held = reduce(np.logical_and, (mask[piece] for mask in masks))
+    return piece if held.all() else np.flatnonzero(held) + piece.start
 
 
 def shared_out(work: Callable[[Sequence[Piece]], Result], pieces: Sequence[Piece]) -> Iterator[Result]:

@@ -94,7 +94,7 @@ class PointChart(Chart):
         return View(*padded(extent.left, extent.right), *padded(extent.bottom, extent.top, 0.1))
 
     def fitted(self, results: Results) -> View:
-        used = results.used()
+        used = results.used() if results.analysis.exclusions else results.basis.eligible
         left, right, bottom, top = enclosing(cloud.extent(used) for cloud in self.clouds)
         if left == right and self.describe(results).x_axis.dates:
             left, right = left - _AROUND_ONE_DATE, right + _AROUND_ONE_DATE

@@ -1,4 +1,4 @@
-"""Turns the mouse and keys on a plot into clicks, outlines and hovers. pyqtgraph gets the panning."""
+"""Turns the mouse and keys on a plot into clicks, outlines, hovers and panning. pyqtgraph gets the wheel."""
 
 from typing import Literal
 
@@ -32,6 +32,7 @@ class Gestures(QObject):
         self.drag: Drag = "nothing"
         self._press: QPointF | None = None
         self._is_dragging = False
+        self._panned_to = QPointF()
         view.viewport().installEventFilter(self)
         view.installEventFilter(self)
 
@@ -60,7 +61,8 @@ class Gestures(QObject):
             # The second half of a double click is no click: it would put back what the first excluded.
             is_first = event.type() == _Type.MouseButtonPress
             self._press, self._is_dragging = event.position() if is_first else None, False
-        return self.drag != "pan" or event.type() == _Type.MouseButtonDblClick
+            self._panned_to = event.position()
+        return True  # pyqtgraph would spend a millisecond of each click on seeking items to tell
 
     def _moved(self, event: QMouseEvent) -> bool:
         view, position = self._view, event.position()
@@ -72,7 +74,11 @@ class Gestures(QObject):
             return True
         self._is_dragging = True
         self.hovered.emit(None)
-        if self.drag == "lasso":
+        if self.drag == "pan":
+            (x, y), (to_x, to_y) = view.data_at(self._panned_to), view.data_at(position)
+            view.box.translateBy(x=x - to_x, y=y - to_y)
+            self._panned_to = position
+        elif self.drag == "lasso":
             view.outline = QPolygonF([*(view.outline.toList() or [self._press]), position])
         elif self.drag in ("box", "range"):
             box = QRectF(self._press, position).normalized()
@@ -81,7 +87,7 @@ class Gestures(QObject):
                 box.setBottom(view.area.bottom())
             view.outline = QPolygonF(box)
         view.redraw()
-        return self.drag != "pan"
+        return True
 
     def _released(self, event: QMouseEvent) -> None:
         press, outline = self._press, self._view.outline
