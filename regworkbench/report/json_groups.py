@@ -1,6 +1,7 @@
 """The groups, as JSON gives them."""
 
-import math
+from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 
@@ -22,21 +23,21 @@ def group_fields(results: Results, grouping: Grouping) -> tuple[list[dict[str, o
         return None, str(refusal)
     analysis, measures = card.results.analysis, card.all_measures()
     keys = [metric.key for metric in reported_metrics(analysis.lens)]
-    names = [(each.key, each.model) for each in measures]
+    place = {(each.key, each.model): place for place, each in enumerate(measures)}
     figures = card.figures(measures, np.arange(len(card.groups.rows)))
-    groups: list[dict[str, object]] = []
-    for label, rows, line in zip(card.groups.labels, card.groups.rows.tolist(), figures, strict=True):
-        values = dict(zip(names, (None if math.isnan(each) else each for each in line.tolist()), strict=True))
-        models = [
-            {
-                "name": name,
-                "total": values["total", model],
-                "share_of_error": values["share_of_error", model],
-                "metrics": {key: values[key, model] for key in keys},
-            }
-            for model, name in enumerate(analysis.predicted)
-        ]
-        groups.append(
-            {"name": label, "rows": rows, "actual_total": values["actual_total", None], "models": models}
-        )
+    cells = figures.astype(object)
+    cells[np.isnan(figures)] = None
+
+    def of_model(model: int, name: str) -> Iterator[dict[str, object]]:
+        lines = cells[:, [place[key, model] for key in ("total", "share_of_error", *keys)]].tolist()
+        for total, share, *values in lines:
+            metrics = dict(zip(keys, values, strict=True))
+            yield {"name": name, "total": total, "share_of_error": share, "metrics": metrics}
+
+    columns = card.groups.labels, card.groups.rows.tolist(), cells[:, place["actual_total", None]]
+    by_model = starmap(of_model, enumerate(analysis.predicted))
+    groups: list[dict[str, object]] = [
+        {"name": label, "rows": rows, "actual_total": total, "models": models}
+        for label, rows, total, *models in zip(*columns, *by_model, strict=True)
+    ]
     return groups, card.warning

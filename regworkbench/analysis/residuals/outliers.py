@@ -65,7 +65,9 @@ def _are_outliers(errors: Floats, rounding: Floats, rule: Rule, threshold: float
     if rule is MEDIAN_RULE:
         return deviations > threshold * _sigma(deviations, scratch)
     signed = np.copysign(deviations, np.subtract(errors, centre, out=scratch), out=scratch)
-    low, high = np.quantile(signed, [0.25, 0.75], overwrite_input=True)
+    signed.sort()  # numpy's own quantile is slower, and many times so where most values are equal
+    places = (divmod(quarters * (len(signed) - 1), 4) for quarters in (1, 3))
+    low, high = (np.quantile(signed[place : place + 2], rest / 4) for place, rest in places)
     reach = threshold * (high - low or _SIGMA_TO_QUARTILE_RANGE * _sigma(deviations, scratch))
     outside: Mask = (errors < centre + low - reach) | (errors > centre + high + reach)
     return outside & (deviations > 0)

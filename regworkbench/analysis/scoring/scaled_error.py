@@ -11,8 +11,6 @@ from regworkbench.analysis.scoring.sums import Runs
 from regworkbench.analysis.scoring.timeline import NO_POINT, ItemHistories, Timeline
 from regworkbench.arrays import Floats, Integers
 
-_MOST_SPAN_A_KEY = 8
-
 
 class ItemErrors(NamedTuple):
     """Weighted sums for each item that has any weight in each of some groups of rows."""
@@ -79,14 +77,20 @@ def _why_no_series(timeline: Timeline) -> str:
 
 def item_errors(score: Score) -> ItemErrors:
     parts = ((chunk, np.zeros(len(chunk.actual), np.intp)) for chunk in score.chunks())
-    return score.cache.get("item errors", lambda: item_errors_by_group(score.timeline.history, parts))
+    history = score.timeline.history
+    return score.cache.get("item errors", lambda: item_errors_by_group(history, parts, 1, score.rows))
 
 
 @np.errstate(all="ignore")
-def item_errors_by_group(history: ItemHistories, parts: Iterable[tuple[Chunk, Integers]]) -> ItemErrors:
+def item_errors_by_group(
+    history: ItemHistories, parts: Iterable[tuple[Chunk, Integers]], group_count: int, row_count: int
+) -> ItemErrors:
     """From chunks of rows, each with the group of every row."""
     untimed, item_count = 0, max(history.item_count, 1)
     sums: list[tuple[Integers, Floats, Floats]] = [(np.empty(0, np.intp), np.empty(0), np.empty(0))]
+    # Each pair of a group and an item has a place, unless there are clearly more pairs than rows.
+    pair_count = group_count * item_count
+    by_pair = np.zeros((2, pair_count)) if pair_count <= 1.25 * row_count else None
     for chunk, groups in parts:
         points = history.points[chunk.rows]
         if points.min(initial=0) == NO_POINT:
@@ -94,25 +98,29 @@ def item_errors_by_group(history: ItemHistories, parts: Iterable[tuple[Chunk, In
             untimed += len(points) - len(timed)
             chunk, groups, points = chunk.take(timed), groups[timed], points[timed]
         errors = chunk.weighted(np.abs(chunk.actual - chunk.predicted))
-        sums.append(_by_key(groups * item_count + history.items.take(points), chunk.weights, errors))
-    keys, weights, errors = _by_key(*(np.concatenate(each) for each in zip(*sums, strict=True)))
-    return ItemErrors(*np.divmod(keys, item_count), weights, errors, untimed)
-
-
-def _by_key(keys: Integers, weights: Floats | None, errors: Floats) -> tuple[Integers, Floats, Floats]:
-    """The different keys with any weight, and their sums."""
-    if not len(keys):
-        return keys, errors, errors
-    if (keys[1:] >= keys[:-1]).all():  # as in a table that is sorted or grouped by item
-        runs = Runs(np.flatnonzero(np.append(True, keys[1:] != keys[:-1])), len(keys))
-        names, errors = keys[runs.starts], runs.sum(errors)
-        weight = runs.sizes if weights is None else runs.sum(weights)
-    else:
-        low, high = keys.min(), keys.max()
-        is_dense = high - low < _MOST_SPAN_A_KEY * len(keys)
-        names, codes = (
-            (np.arange(low, high + 1), keys - low) if is_dense else np.unique(keys, return_inverse=True)
+        keys, weights, errors = _merged(
+            groups * item_count + history.items.take(points), chunk.weights, errors
         )
-        weight, errors = np.bincount(codes, weights), np.bincount(codes, errors).astype(float, copy=False)
-    counts = weight > 0
-    return names[counts], weight[counts].astype(float), errors[counts]
+        if by_pair is None:
+            sums.append((keys, weights, errors))
+        else:
+            np.add.at(by_pair[0], keys, weights)
+            np.add.at(by_pair[1], keys, errors)
+    if by_pair is None:
+        keys, weights, errors = (np.concatenate(each) for each in zip(*sums, strict=True))
+        keys, codes = np.unique(keys, return_inverse=True)
+        weights, errors = (np.bincount(codes, each).astype(float, copy=False) for each in (weights, errors))
+    else:
+        keys, (weights, errors) = np.arange(pair_count), by_pair
+    counts = weights > 0
+    return ItemErrors(*np.divmod(keys[counts], item_count), weights[counts], errors[counts], untimed)
+
+
+def _merged(keys: Integers, weights: Floats | None, errors: Floats) -> tuple[Integers, Floats, Floats]:
+    """The same sums for each key in fewer entries, where equal keys mostly stand together."""
+    changes = keys[1:] != keys[:-1]
+    if 2 * np.count_nonzero(changes) >= len(keys):
+        return keys, np.ones(len(keys)) if weights is None else weights, errors
+    runs = Runs(np.append(0, np.flatnonzero(changes) + 1), len(keys))
+    weights = runs.sizes.astype(float) if weights is None else runs.sum(weights)
+    return keys[runs.starts], weights, runs.sum(errors)

@@ -36,6 +36,13 @@ def positions(rows: Selection) -> Rows:
     return np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
 
 
+def selection(rows: Rows) -> Selection:
+    """A slice where the rows follow one another. There must be some."""
+    first, last = int(rows[0]), int(rows[-1])
+    is_unbroken = last - first == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
+    return slice(first, last + 1) if is_unbroken else rows.astype(np.intp, copy=False)
+
+
 class Chunk(NamedTuple):
     """Some rows of the table, with their values. The arrays may be the table's own: never write to them."""
 

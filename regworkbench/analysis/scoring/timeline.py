@@ -53,12 +53,12 @@ class ItemHistories:
     @np.errstate(all="ignore")
     def mean_changes(self) -> Floats:
         """For each item, the mean absolute change between consecutive values; 0 with only one value."""
-        starts = np.flatnonzero(np.append(True, ~self.continues))[: self.item_count]
-        changes = np.zeros(len(self.values))
-        np.subtract(self.values[1:], self.values[:-1], out=changes[1:])
-        changes[starts] = 0
-        counts = np.diff(starts, append=len(changes)) - 1
-        return np.asarray(np.add.reduceat(np.abs(changes, out=changes), starts) / counts.clip(min=1))
+        sums, continues = np.zeros(self.item_count), self.continues
+        for block in blocks(len(continues)):
+            changes = np.abs(self.values[1:][block] - self.values[block])
+            np.add.at(sums, self.items[block].astype(np.intp), np.where(continues[block], changes, 0))
+        counts = np.diff(np.flatnonzero(~continues), prepend=-1, append=len(continues))[: len(sums)] - 1
+        return np.asarray(sums / counts.clip(min=1))
 
 
 @dataclass(frozen=True)
@@ -86,14 +86,13 @@ class Timeline:
                 is_known[suspects.rows] = False
         known = slice(None) if is_known.all() else np.flatnonzero(is_known)
         (items, item_columns), steps = self._items(is_known, known), ranks(times[known])
-        points = own = ranks(items, steps) if item_columns else steps
-        rows = places = np.empty(int(own.max(initial=-1)) + 1, np.int32)
-        for block in blocks(len(own)):
-            places[own[block].astype(np.intp)] = np.arange(block.start, block.stop)
+        own = ranks(items, steps) if item_columns else steps
+        points, places, actual = own, _places(own), self.basis.actual[known]
+        rows = own if isinstance(places, slice) else places
         if not isinstance(known, slice):
             points, rows = np.full(len(is_known), NO_POINT, np.int32), known[places].astype(np.int32)
             points[known] = own
-        values, averaged_share = _point_values(self.basis.actual[known], own, places)
+        values, averaged_share = _point_values(actual, own, actual[places])
         return ItemHistories(points, items[places], steps[places], rows, values, item_columns, averaged_share)
 
     def _times(self) -> tuple[Integers, Mask]:
@@ -135,12 +134,21 @@ def recur(items: Integers) -> bool:
     return len(items) - (int(items.max(initial=0)) + 1) >= _LEAST_SHARE_RECURRING * len(items)
 
 
-def _point_values(actual: Floats, points: Integers, places: Rows) -> tuple[Floats, float]:
+def _places(points: Integers) -> Rows | slice:
+    """Where each point is in `points`; a slice, which costs no copies, if each comes once and in order."""
+    if (points[1:] > points[:-1]).all():
+        return slice(None)
+    places = np.empty(int(points.max()) + 1, np.int32)
+    for block in blocks(len(points)):
+        places[points[block].astype(np.intp)] = np.arange(block.start, block.stop)
+    return places
+
+
+def _point_values(actual: Floats, points: Integers, values: Floats) -> tuple[Floats, float]:
     """Each point's value, exact where its rows agree, and the share of rows at points where they do not."""
-    values = actual[places]
-    if len(places) == len(points):
+    if len(values) == len(points):
         return values, 0
-    sizes, means, is_averaged = np.zeros(len(places), int), np.zeros(len(places)), np.zeros(len(places), bool)
+    sizes, means, is_averaged = np.zeros(len(values), int), np.zeros(len(values)), np.zeros(len(values), bool)
     for block in blocks(len(points)):
         np.add.at(sizes, points[block].astype(np.intp), 1)
     for block in blocks(len(points)):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,10 +15,10 @@ from regworkbench.analysis.exclusions import BLOCK_ROWS
 from regworkbench.analysis.filters import BLANK, Condition
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.metrics import MAE, MASE, R2, RMSE, Metric
-from regworkbench.analysis.ranks import sorted_by_code
+from regworkbench.analysis.ranks import blocks, sorted_by_code
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.scoring.scaled_error import ItemErrors, item_errors_by_group, mase_by_group
-from regworkbench.analysis.scoring.score import Chunk, Score, positions
+from regworkbench.analysis.scoring.score import Chunk, Score, Selection, positions, selection
 from regworkbench.analysis.scoring.sums import Runs, Sums, merge_runs, sum_runs
 from regworkbench.analysis.scoring.tally import chunk_of
 from regworkbench.arrays import Floats, Integers, Rows
@@ -30,7 +31,6 @@ from regworkbench.insights.groups.partitions import (
 )
 from regworkbench.insights.stats.passes import used_rows
 from regworkbench.progress import Progress, no_progress, part_of
-from regworkbench.tables.parallel import in_parallel
 from regworkbench.tables.values.vocabulary import FOLD, NOT_A_FOLD
 
 _MOST_FOLDS = 200
@@ -38,8 +38,6 @@ _MOST_GROUPS_KEPT = 10_000
 _NESTED_PERIODS = (("month", "quarter"), ("month", "year"), ("quarter", "year"))
 _GROUPS_PER_REPORT = 256
 """Of progress, which is also the chance to cancel."""
-_ROWS_AT_ONCE = 4 * BLOCK_ROWS
-"""Enough for threads to spend their time in numpy, and not in waiting for each other."""
 
 
 class _AddedUp(NamedTuple):
@@ -88,9 +86,9 @@ class Groups:
         analysis = self.results.analysis
         model = analysis.shown if model is None else model
         sums, predictors = self.sums(model), analysis.models[model].predictors
+        timeline, chunks = self.results.timeline, partial(self._chunks, model)
         for group in groups:
-            chunks = partial(self._chunks, model, group)
-            yield Score(Sums._make(sums[group].tolist()), predictors, chunks, self.results.timeline)
+            yield Score(Sums._make(sums[group].tolist()), predictors, partial(chunks, group), timeline)
 
     def values(self, metric: Metric, model: int | None = None, progress: Progress = no_progress) -> Floats:
         """Each group's metric, for the model at this index or else the shown one; NaN where not defined."""
@@ -113,6 +111,7 @@ class Groups:
         for done, score in enumerate(self.scores(groups if others else (), model)):
             if not done % _GROUPS_PER_REPORT or score.rows > BLOCK_ROWS:
                 progress(0.3 + 0.7 * done / len(groups))
+                time.sleep(0)  # tiny sorts let go of the GIL too briefly for the window ever to get it
             lines += [metric.or_nan(score) for metric in others]
         values[:, ~is_mase] = np.reshape(lines, (len(groups), len(others)))
         return values
@@ -123,7 +122,7 @@ class Groups:
             (chunk_of(self.results.basis, model, rows), owners.repeat(runs.sizes))
             for rows, runs, owners in self._blocks(progress)
         )
-        return item_errors_by_group(self.results.timeline.history, parts)
+        return item_errors_by_group(self.results.timeline.history, parts, len(self.rows), len(self.members))
 
     def _mase(self, model: int, progress: Progress) -> Floats:
         """Of all groups in one pass, which is many times faster than a score for each."""
@@ -162,7 +161,7 @@ class Groups:
         least = values[self.members[self.ends - 1]]
         greatest = least.copy()
         for rows, runs, owners in self._blocks(no_progress):
-            own = values.take(rows)
+            own = values[rows]
             np.minimum.at(least, owners, np.minimum.reduceat(own, runs.starts))
             np.maximum.at(greatest, owners, np.maximum.reduceat(own, runs.starts))
         return least, greatest
@@ -174,32 +173,30 @@ class Groups:
 
     @np.errstate(all="ignore")
     def _add_up(self, model: int, progress: Progress) -> _AddedUp:
-        @np.errstate(all="ignore")
-        def of_block(block: tuple[Rows, Runs, Integers]) -> tuple[Integers, Floats, Floats, Floats]:
-            rows, runs, owners = block
+        parts = []
+        for rows, runs, owners in self._blocks(progress):
             chunk = chunk_of(self.results.basis, model, rows)
-            actual, predicted = (runs.sum(chunk.weighted(each)) for each in (chunk.actual, chunk.predicted))
-            return owners, sum_runs(chunk.actual, chunk.predicted, chunk.weights, runs), actual, predicted
-
-        parts = zip(*in_parallel(of_block, self._blocks(progress)), strict=True)
-        owners, sums, actual, predicted = map(np.concatenate, parts)
+            sums = sum_runs(chunk.actual, chunk.predicted, chunk.weights, runs)
+            totals = (runs.sum(chunk.weighted(each)) for each in (chunk.actual, chunk.predicted))
+            parts.append((owners, sums, *totals))
+        owners, sums, actual, predicted = map(np.concatenate, zip(*parts, strict=True))
         runs = Runs(owners.searchsorted(np.arange(len(self.rows))), len(owners))
         return _AddedUp(merge_runs(sums, runs), runs.sum(actual), runs.sum(predicted))
 
-    def _blocks(self, progress: Progress) -> Iterator[tuple[Rows, Runs, Integers]]:
-        """Some members at a time: their rows, in runs of one group and one block, and each run's group."""
+    def _blocks(self, progress: Progress) -> Iterator[tuple[Selection, Runs, Integers]]:
+        """The members a block at a time: their rows, where each group begins, and which groups these are."""
         members, starts = self.members, self.ends - self.rows
-        for start in range(0, len(members), _ROWS_AT_ONCE):
-            progress(start / len(members))
-            rows = members[start : start + _ROWS_AT_ONCE]
-            first, after = starts.searchsorted([start, start + len(rows)])
-            cuts = np.union1d(starts[first:after], np.arange(start, start + len(rows), BLOCK_ROWS))
-            yield rows, Runs(cuts - start, len(rows)), self.ends.searchsorted(cuts, "right")
+        for block in blocks(len(members)):
+            progress(block.start / len(members))
+            first, after = self.ends.searchsorted(block.start, "right"), starts.searchsorted(block.stop)
+            runs = Runs(np.maximum(starts[first:after] - block.start, 0), block.stop - block.start)
+            yield selection(members[block]), runs, np.arange(first, after)
 
     def _chunks(self, model: int, group: int) -> Iterator[Chunk]:
         end = int(self.ends[group])
         for start in range(end - int(self.rows[group]), end, BLOCK_ROWS):
-            yield chunk_of(self.results.basis, model, self.members[start : min(start + BLOCK_ROWS, end)])
+            rows = selection(self.members[start : min(start + BLOCK_ROWS, end)])
+            yield chunk_of(self.results.basis, model, rows)
 
 
 @np.errstate(all="ignore")

@@ -6,6 +6,7 @@ import numpy as np
 
 from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS
 from regworkbench.analysis.grouping import part_numbers
+from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.scoring.timeline import NO_POINT, ItemHistories, Timeline
 from regworkbench.arrays import Dates, Floats, Integers
 from regworkbench.progress import Progress
@@ -63,15 +64,20 @@ def running_means(history: ItemHistories, values: Floats) -> Floats:
     """
     is_known = ~np.isnan(values[:-1])
     starts = np.flatnonzero(np.r_[True, ~history.continues])
-    sizes = np.diff(starts, append=len(is_known))
 
     def running_sums(terms: Floats) -> Floats:
         # Each item's first term takes off the item before, so a large item costs a small one no digits.
         firsts = terms[starts]
         terms[starts[1:]] -= np.add.reduceat(terms, starts)[:-1]
-        sums = terms.cumsum(out=terms)
-        sums -= np.repeat(sums[starts] - firsts, sizes)
-        return sums
+        reached = 0.0
+        for block in blocks(len(terms)):  # one long sum in place would hold up the window
+            terms[block.start] += reached
+            terms[block] = terms[block].cumsum()
+            reached = terms[block.stop - 1]
+        offsets = terms[starts] - firsts
+        for block in blocks(len(terms)):
+            terms[block] -= offsets.take(history.items[block])
+        return terms
 
     means = np.full(len(values), np.nan)
     counts = running_sums(is_known.astype(float))
@@ -133,7 +139,9 @@ class _Search:
 
     def __init__(self, history: ItemHistories, numbers: Integers) -> None:
         self._history, self._numbers = history, numbers
-        self._keys = self._key(history.items, numbers[history.steps])
+        self._keys = np.empty(len(history.items), np.int64)
+        for block in blocks(len(self._keys)):
+            self._keys[block] = self._key(history.items[block], numbers.take(history.steps[block]))
 
     def _key(self, items: Integers, numbers: Integers) -> Integers:
         first, last = self._numbers[0], self._numbers[-1]

@@ -7,10 +7,10 @@ import numpy as np
 from regworkbench import words
 from regworkbench.analysis.residuals.error_scale import scaled_errors
 from regworkbench.analysis.results import Results
-from regworkbench.analysis.scoring.score import Chunk
+from regworkbench.analysis.scoring.score import Chunk, positions
 from regworkbench.analysis.scoring.zeros import TINY
 from regworkbench.arrays import Floats, Mask, Rows
-from regworkbench.insights.stats.passes import used_chunks
+from regworkbench.insights.stats.passes import used_chunks, used_rows
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables import order_of
 
@@ -86,17 +86,21 @@ def normal_scores(results: Results, progress: Progress = no_progress) -> Floats:
     from scipy.special import ndtri
 
     largest = np.finfo(float).max
-    rows = np.flatnonzero(results.used())
-    errors = np.clip(scaled_errors(results, rows), -largest, largest)
-    if (has_none := np.isnan(errors)).any():
-        rows, errors = rows[~has_none], errors[~has_none]
+    rows, errors, count = np.empty(results.counts.used, np.int32), np.empty(results.counts.used), 0
+    for some in used_rows(results):
+        found = scaled_errors(results, some)
+        has_one = ~np.isnan(found)
+        places = slice(count, count := count + int(np.count_nonzero(has_one)))
+        rows[places], errors[places] = positions(some)[has_one], found[has_one].clip(-largest, largest)
+    rows, errors = rows[:count], errors[:count]
     if not len(rows):
         return np.full(results.table.row_count, np.nan)
     progress(0.1)
     order = order_of(errors)
     progress(0.6)
-    rows, errors = rows[order], errors[order]
+    rows = rows[order]
     del order
+    errors.sort()
     weights = _relative_weights(results, rows)
     size = max(-errors[0], errors[-1]) or 1.0
     errors /= size  # so that squares cannot overflow
