@@ -16,8 +16,8 @@ from regworkbench.analysis.wording.naming import SOURCE_HEADER, has_source_cells
 from regworkbench.analysis.wording.row_text import row_title
 from regworkbench.arrays import Rows
 from regworkbench.errors import UserError
-from regworkbench.report.csv_text import FORMULA_START
 from regworkbench.report.elements import Cell, Number, count_cell, metric_cell, number_cell
+from regworkbench.report.spreadsheets.csv_text import FORMULA_START
 from regworkbench.tables import Ambiguous
 from regworkbench.tables.roles.codes import is_code
 

@@ -8,11 +8,13 @@ from typing import Any, TypeVar, cast
 from regworkbench.analysis.results import Results
 from regworkbench.figures.chart import Chart, ChartRecipe
 from regworkbench.insights.digest import Digest, digest
+from regworkbench.insights.groups.scorecard import Scorecard
+from regworkbench.insights.time.periods import PeriodScores, reported_periods
 from regworkbench.progress import Progress, part_of
 from regworkbench.project.work import ReportDetails, Section
 from regworkbench.report import sections
-from regworkbench.report.brief import Brief, brief_of
 from regworkbench.report.elements import Element, Text
+from regworkbench.report.sections.brief import Brief, brief_of
 from regworkbench.report.side_by_side import side_by_side
 
 Part = TypeVar("Part")
@@ -41,8 +43,18 @@ class Report:
         return self.known_digest or self._once("digest", lambda: digest(self.results, progress))
 
     def brief(self, progress: Progress) -> Brief:
-        found = self.digest(part_of(progress, 0, 0.8))
-        return self._once("brief", lambda: brief_of(self.results, found, part_of(progress, 0.8, 1)))
+        found, card = self.digest(part_of(progress, 0, 0.8)), self.scorecard(part_of(progress, 0.8, 1))
+        return self._once("brief", lambda: brief_of(self.results, found, card, self.periods()))
+
+    def scorecard(self, progress: Progress) -> Scorecard | None:
+        card = self._scorecard_or_refusal(progress)
+        return None if isinstance(card, str) else card
+
+    def _scorecard_or_refusal(self, progress: Progress) -> Scorecard | str:
+        return self._once("scorecard", lambda: sections.reported_scorecard(self.results, progress))
+
+    def periods(self) -> PeriodScores | None:
+        return self._once("periods", lambda: reported_periods(self.results))
 
     def chart(self, recipe: ChartRecipe) -> Chart:
         return self._once(recipe, lambda: recipe(self.results))
@@ -77,8 +89,9 @@ class Report:
         yield from section("plots", sections.plots())
         yield from section("findings", sections.findings(found))
         yield from section("models", sections.comparison(results, found))
-        yield from section("groups", sections.by_group(results, part_of(progress, 0.8, 1)))
-        yield from section("time", sections.over_time(results, with_periods))
+        card = self._scorecard_or_refusal(part_of(progress, 0.8, 0.9))
+        yield from section("groups", sections.by_group(card, part_of(progress, 0.9, 1)))
+        yield from section("time", sections.over_time(self.periods(), with_periods))
         yield from sections.excluded(results.source, most_excluded, rest_are)
         yield from sections.corrected(results.source)
         yield from sections.skipped(results.source)

@@ -35,6 +35,34 @@ class Listing:
     rows: Sequence[Sequence[Cell]]
     figures: Sequence[int] = ()
     """The columns that are set flush right."""
+    can_continue: bool = False
+    """Whether columns that do not fit across a page go into further tables, which repeat the first."""
+
+    def parts(self, widths: Sequence[float], room: float) -> list["Listing"]:
+        """As few tables as fit into `room`, of about one width, given the width of each column."""
+        if not self.can_continue or sum(widths) <= room:
+            return [self]
+
+        def dealt(limit: float) -> list[list[int]]:
+            parts = [[0, 1]]
+            for place in range(2, len(widths)):
+                if sum(widths[each] for each in parts[-1]) + widths[place] > limit:
+                    parts.append([0])
+                parts[-1].append(place)
+            return parts
+
+        fewest = len(dealt(room))
+        narrowest = next(
+            parts for percent in range(50, 101, 5) if len(parts := dealt(room * (percent / 100))) == fewest
+        )
+        return [
+            figures_by_name(
+                self.header[0],
+                [row[0] for row in self.rows],
+                [(self.header[place], [row[place] for row in self.rows]) for place in part[1:]],
+            )
+            for part in narrowest
+        ]
 
 
 @dataclass(frozen=True)
@@ -46,6 +74,14 @@ class Charts:
 
 
 Element = Text | Listing | Charts
+
+
+def figures_by_name(
+    subject: str, names: Sequence[Cell], columns: Sequence[tuple[str, Sequence[Cell]]]
+) -> Listing:
+    """A line for each name, under the header `subject`, and then each column of figures under its own."""
+    header, cells = zip((subject, names), *columns, strict=True)
+    return Listing(header, [*zip(*cells, strict=True)], range(1, len(header)), can_continue=True)
 
 
 def text_of(cell: Cell) -> str:

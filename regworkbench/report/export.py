@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from regworkbench.progress import Progress, no_progress
-from regworkbench.report.as_csv import write_metrics_csv, write_rows_csv
-from regworkbench.report.as_excel import write_excel
 from regworkbench.report.document import Report
+from regworkbench.report.excel.workbook import write_excel
 from regworkbench.report.pages import write_pdf
+from regworkbench.report.spreadsheets.as_csv import write_metrics_csv, write_rows_csv
 from regworkbench.saving import atomic_write
 from regworkbench.tables.limits import has_room
 

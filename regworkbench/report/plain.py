@@ -11,6 +11,7 @@ from regworkbench.report.elements import Element, Listing, Text, text_of
 from regworkbench.report.side_by_side import side_by_side
 
 _MOST_EXCLUDED = 50
+_LINE_LETTERS, _GAP = 120, "  "
 
 
 def terminal_report(results: Results, digest: Digest | None, with_groups: bool = True) -> str:
@@ -20,7 +21,7 @@ def terminal_report(results: Results, digest: Digest | None, with_groups: bool =
     if digest or len(results.scores) > 1:
         elements += sections.comparison(results, digest)
     if with_groups:
-        elements += sections.by_group(results, no_progress)
+        elements += sections.by_group(sections.reported_scorecard(results, no_progress), no_progress)
     if digest or results.analysis.lens.target is not None:
         elements += sections.change_over_time(results)
     if (source := results.source).analysis.exclusions:
@@ -38,16 +39,24 @@ def _lines(elements: Iterable[Element]) -> Iterator[str]:
             case Text(text, style):
                 yield f"- {text}" if style == "bullet" else text
             case Listing():
-                yield ""
-                yield from _aligned(element)
+                for part in element.parts([each + len(_GAP) for each in _widths(element)], _LINE_LETTERS):
+                    yield ""
+                    yield from _aligned(part)
+
+
+def _texts(listing: Listing) -> list[list[str]]:
+    return [[" ".join(text_of(cell).split()) for cell in row] for row in (listing.header, *listing.rows)]
+
+
+def _widths(listing: Listing) -> list[int]:
+    return [max(map(len, column)) for column in zip(*_texts(listing), strict=True)]
 
 
 def _aligned(listing: Listing) -> Iterator[str]:
-    rows = [[" ".join(text_of(cell).split()) for cell in row] for row in (listing.header, *listing.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
+    widths = _widths(listing)
+    for row in _texts(listing):
         cells = (
             cell.rjust(width) if place in listing.figures else cell.ljust(width)
             for place, (cell, width) in enumerate(zip(row, widths, strict=True))
         )
-        yield "  ".join(cells).rstrip()
+        yield _GAP.join(cells).rstrip()

@@ -9,7 +9,7 @@ from regworkbench.insights.groups.scorecard import Measure, Scorecard
 from regworkbench.progress import Progress
 from regworkbench.report.clipboard import table_to_paste
 from regworkbench.report.elements import Cell, Number
-from regworkbench.report.scorecard_sheet import sheet_header, sheet_notes, sheet_rows
+from regworkbench.report.spreadsheets.scorecard_sheet import sheet_header, sheet_notes, sheet_rows
 
 _MOST_CELLS = 2_000_000
 

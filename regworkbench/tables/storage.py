@@ -112,6 +112,8 @@ def write_parquet(table: Table, file: IO[bytes], progress: Progress = no_progres
     options = {
         "compression": "zstd" if table.row_count * len(parts) < _CELLS_WORTH_SENDING else "lz4",
         "use_dictionary": False,
+        "column_encoding": {"row": "DELTA_BINARY_PACKED"},
+        "write_batch_size": arrow.PIECE_ROWS,
         "write_statistics": False,
         "write_page_checksum": True,
     }

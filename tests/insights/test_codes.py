@@ -3,7 +3,7 @@ import pytest
 
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.insights.groups.scores import group_by
-from regworkbench.report.row_export import RowExport
+from regworkbench.report.spreadsheets.row_export import RowExport
 from regworkbench.tables.roles.codes import is_code
 from tests.in_memory import table_from
 from tests.insights.making import find, results_of, sound_model

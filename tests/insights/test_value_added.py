@@ -136,11 +136,10 @@ def test_undated_models_have_no_value_added():
     assert compare(results_of(columns, models="ab")).value_added is None
 
 
-def test_the_report_gives_every_pinned_metric_in_tables_that_fit_a_page(chain):
+def test_the_report_gives_every_pinned_metric(chain):
     results = chain(Lens("wape", tuple(metric.key for metric in METRICS[5:])))
-    *boards, added = (each for each in comparison(results, digest(results)) if isinstance(each, Listing))
-    headers = [header for board in boards for header in board.header[1:]]
+    board, added = (each for each in comparison(results, digest(results)) if isinstance(each, Listing))
+    headers = board.header[1:]
     assert headers[0] == "WAPE"
     assert sorted(headers) == sorted([*(metric.label for metric in METRICS[1:]), "Predictors"])
-    assert max(len(board.header) for board in boards) <= 8
     assert added.rows[2][3].text == "-2.67 points (-50%)"

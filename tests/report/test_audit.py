@@ -146,7 +146,7 @@ def test_the_audit_of_a_rearranged_table_gives_source_cells(tmp_path, capsys):
     assert main(["report", str(path), *edits, "--rows-output", str(tmp_path / "rows.csv")]) == 0
     assert main(["report", str(path), *edits]) == 0
     text = capsys.readouterr().out
-    for cells in ("p.csv!C2, p.csv!C3", "p.csv!E5", "p.csv!D4, p.csv!D5"):
+    for cells in ("Cells in p.csv", " C2, C3 ", " E5 ", " D4, D5 "):
         assert cells in text
     assert main(["report", str(path), *edits, "--json"]) == 0
     (excluded,) = json.loads(capsys.readouterr().out)["exclusions"]

@@ -10,10 +10,10 @@ from regworkbench import words
 from regworkbench.analysis.filters import Values
 from regworkbench.analysis.results import evaluate
 from regworkbench.analysis.wording.naming import row_names
-from regworkbench.report import row_export
-from regworkbench.report.csv_text import csv_lines
 from regworkbench.report.export import ROWS_CSV
-from regworkbench.report.row_export import Cells
+from regworkbench.report.spreadsheets import row_export
+from regworkbench.report.spreadsheets.csv_text import csv_lines
+from regworkbench.report.spreadsheets.row_export import Cells
 from regworkbench.tables import Structure
 from tests.making import scored
 

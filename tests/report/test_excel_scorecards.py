@@ -68,3 +68,32 @@ def test_a_scorecard_has_formatted_numbers_under_frozen_headers(book, name, mae)
     assert sheet[mae].value in (2.5, 3.5)
     assert sheet[mae].number_format.startswith("#,##0.00")
     assert [cell.value for row in sheet for cell in row if cell.data_type == "f"] == []
+
+
+def test_the_charts_carry_a_copy_of_their_cells(book):
+    for series in (each for chart in book["Charts"]._charts for each in chart.series):
+        for source in (series.tx.strRef, series.cat.strRef):
+            copy = [point.v.strip() for point in source.strCache.pt]
+            assert copy == [cell.value for cell in cells(book, source.f)]
+        source = series.val.numRef
+        copy = [float(point.v) for point in source.numCache.pt]
+        assert copy == pytest.approx([cell.value for cell in cells(book, source.f)])
+
+
+def test_groups_that_look_like_numbers_stay_labels_in_a_chart(written):
+    columns = {"site": ["001", "002", "007"] * 2, "actual": [1, 2, 3] * 2, "predicted": [4, 4, 4] * 2}
+    book = openpyxl.load_workbook(written(scored(columns, group_column="site"), EXCEL))
+    (series,) = book["Charts"]._charts[1].series
+    assert [point.v.strip() for point in series.cat.strRef.strCache.pt] == ["001", "002", "007"]
+
+
+def test_bars_start_at_zero_and_the_target_is_no_models_colour(book):
+    by_model, *_, by_period = book["Charts"]._charts
+    assert by_model.y_axis.scaling.min == 0
+    assert [each.spPr.ln.prstDash for each in by_period.series] == ["solid", "solid", "dash"]
+    assert by_period.series[-1].spPr.ln.solidFill.srgbClr == "222222"
+
+
+def test_the_summary_shows_four_digits_and_keeps_them_all(book):
+    value = next(row[2] for row in book["Summary"] if row[0].value == "RMSE")
+    assert (value.value, value.number_format) == (pytest.approx(7.25**0.5, 1e-14), "#,##0.000")

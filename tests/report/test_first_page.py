@@ -159,6 +159,17 @@ def test_a_project_keeps_the_choices_and_a_small_copy_of_the_logo(reported, tmp_
     assert len(pictures_by_page("--in-full")) > 1
 
 
+def test_a_jpeg_logo_is_drawn_at_the_top_right(reported, tmp_path):
+    picture = QImage(1600, 400, QImage.Format.Format_RGB32)
+    picture.fill(0xFF0000)
+    picture.save(str(logo := tmp_path / "logo.jpg"))
+    with pypdfium2.PdfDocument(reported("five_rows", "--logo", str(logo)).read_bytes()) as document:
+        page = document[0].render(rev_byteorder=True).to_numpy().astype(int)
+    down, across = np.nonzero(page[..., 0] - page[..., 2] > 200)
+    assert np.ptp(across) / np.ptp(down) == pytest.approx(4, abs=0.2)
+    assert (down.max() < len(page) / 8, across.min() > page.shape[1] / 2) == (True, True)
+
+
 def test_a_project_without_these_choices_opens_with_the_defaults(reported, tmp_path):
     project, older = reported("five_rows", "--one-page", output="work.regwb"), tmp_path / "older.regwb"
     with zipfile.ZipFile(project) as source, zipfile.ZipFile(older, "w") as target:

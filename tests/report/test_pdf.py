@@ -10,7 +10,7 @@ from regworkbench.errors import UserError
 from regworkbench.project.work import ReportDetails
 from regworkbench.report.document import Report
 from regworkbench.report.export import PDF
-from regworkbench.report.pages import MOST_EXCLUDED
+from regworkbench.report.pages.printing import MOST_EXCLUDED
 from tests.making import AWKWARD_TEXTS, SALARIES, noisy, pdf_texts, scored
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from regworkbench.analysis.lens import Lens
+from regworkbench.insights.time.periods import reported_periods
 from regworkbench.report.export import PDF
 from regworkbench.report.json_periods import period_fields
 from regworkbench.report.sections.periods import over_time
@@ -25,7 +26,7 @@ def test_the_pdf_has_the_sentence_the_charts_and_the_target(results, written):
 
 
 def test_the_workbook_has_a_line_for_each_period(results):
-    *_, listing = over_time(results, with_table=True)
+    *_, listing = over_time(reported_periods(results), with_table=True)
     label, _, *figures = listing.rows[1]
     assert (label, [each.value for each in figures]) == ("2025-02", pytest.approx([2, 50, 49, 10, -0.5]))
 

@@ -121,6 +121,7 @@ def test_many_models_are_dealt_into_tables_that_fit():
     lines = terminal_report(results, None).partition("By shop")[2].splitlines()
     tables = [line for line in lines if line.startswith("All rows")]
     assert len(tables) > 4
+    assert max(map(len, tables)) <= 120
     assert all(f"MAE: {name}" in "".join(lines) for name in models)
 
 

@@ -11,9 +11,10 @@ from regworkbench.analysis.metrics import MSE, reported_metrics
 from regworkbench.analysis.results import evaluate
 from regworkbench.errors import UserError
 from regworkbench.progress import Cancelled
-from regworkbench.report import as_excel, sections
+from regworkbench.report import sections
 from regworkbench.report.clipboard import metrics_to_paste, rows_to_paste
 from regworkbench.report.document import Report
+from regworkbench.report.excel import sheets as excel_sheets
 from regworkbench.report.export import EXCEL, FORMATS, METRICS_CSV, PDF, ROWS_CSV, export
 from regworkbench.report.plain import terminal_report
 from regworkbench.tables import read_table
@@ -93,7 +94,7 @@ def test_excel_has_real_numbers_and_text_as_typed(written, awkward):
 
 
 def test_rows_past_excels_limit_go_on_further_sheets(written, monkeypatch):
-    monkeypatch.setattr(as_excel, "SHEET_ROWS", 41)
+    monkeypatch.setattr(excel_sheets, "SHEET_ROWS", 41)
     sheets = sheets_of(written(scored(noisy(100), excluded=range(41)), EXCEL))
     assert [row[0] for name in ("Rows", "Rows 2", "Rows 3") for row in sheets[name][1:]] == [*range(2, 102)]
     assert [len(sheets[name]) for name in ("Exclusions", "Exclusions 2")] == [41, 2]
@@ -126,8 +127,8 @@ def test_copied_metrics(awkward):
 def test_columns_past_excels_limit_go_on_further_sheets(written, monkeypatch):
     columns = {**noisy(5), **{f"c{n}": [n] * 5 for n in range(11)}}
     whole = sheets_of(written(scored(columns), EXCEL))["Rows"]
-    monkeypatch.setattr(as_excel, "SHEET_COLUMNS", 8)
-    monkeypatch.setattr(as_excel, "SHEET_ROWS", 4)
+    monkeypatch.setattr(excel_sheets, "SHEET_COLUMNS", 8)
+    monkeypatch.setattr(excel_sheets, "SHEET_ROWS", 4)
     sheets = sheets_of(written(scored(columns), EXCEL))
     for name, rows in {"Rows": whole[:4], "Rows 2": whole[:1] + whole[4:]}.items():
         assert sheets[name] == [row[:8] for row in rows]

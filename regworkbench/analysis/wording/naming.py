@@ -58,8 +58,20 @@ def has_source_cells(results: Results) -> bool:
     return any(results.table.columns[name].addresses for name in results.analysis.scored_columns)
 
 
+def sole_sheet(results: Results) -> str | None:
+    """The sheet or file that all source cells are in, if there is just one."""
+    found = (results.table.columns[name].addresses for name in results.analysis.scored_columns)
+    sheets = {sheet for addresses in found if addresses for sheet in addresses.sheets}
+    return sheets.pop() if len(sheets) == 1 else None
+
+
 def source_cells(results: Results, rows: Rows) -> list[str]:
     """Where each row's actual and shown prediction stand, such as "Review!F12, Review!F13"."""
+    return [*arrow.Labels(source_cell_array(results, rows))]
+
+
+def source_cell_array(results: Results, rows: Rows) -> arrow.Array:
+    """`source_cells` as Arrow strings."""
     analysis = results.analysis
-    columns = (results.table.addresses(name, rows) for name in (analysis.actual, analysis.model.column))
-    return [", ".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
+    found = (results.table.columns[name].addresses for name in (analysis.actual, analysis.model.column))
+    return _joined([arrow.without_nulls(each.take(rows).text()) for each in found if each], ", ", len(rows))

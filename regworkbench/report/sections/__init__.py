@@ -12,7 +12,7 @@ from regworkbench.report.sections.front import about, findings, opening, provena
 from regworkbench.report.sections.metric_table import metrics
 from regworkbench.report.sections.models import comparison
 from regworkbench.report.sections.periods import change_over_time, over_time
-from regworkbench.report.sections.scorecard import by_group
+from regworkbench.report.sections.scorecard import by_group, reported_scorecard
 
 __all__ = [
     "about",
@@ -29,6 +29,7 @@ __all__ = [
     "over_time",
     "plots",
     "provenance",
+    "reported_scorecard",
     "skipped",
     "summary",
     "title_of",

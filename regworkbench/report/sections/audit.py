@@ -9,7 +9,13 @@ from regworkbench.analysis.results import Results
 from regworkbench.analysis.skipped import find_skipped
 from regworkbench.analysis.wording import effects
 from regworkbench.analysis.wording.audit import changes, rows_of, value_text
-from regworkbench.analysis.wording.naming import SOURCE_HEADER, has_source_cells, key_texts, source_cells
+from regworkbench.analysis.wording.naming import (
+    SOURCE_HEADER,
+    has_source_cells,
+    key_texts,
+    sole_sheet,
+    source_cells,
+)
 from regworkbench.arrays import Rows
 from regworkbench.report.elements import (
     Cell,
@@ -30,23 +36,28 @@ def _row_listing(
     columns: Mapping[str, Sequence[Cell]],
     figures: Collection[str] = (),
     cells: Sequence[str] | None = None,
+    is_read: bool = True,
 ) -> Listing:
     """`columns`, after each row's number, keys and source cells. `figures` are the headers of the numbers.
 
-    `cells` are the source cells, if not those of the actual and the shown prediction.
+    `cells` are the source cells, if not those of the actual and the shown prediction. A listing that
+    `is_read`, and not worked on in a spreadsheet, names their sheet in the header where they share one.
     """
     names: list[tuple[str, Sequence[Cell]]] = [
         ("Row", [Number(number, str(number)) for number in results.table.row_numbers(rows).tolist()]),
         *key_texts(results, rows).items(),
     ]
     if has_source_cells(results):
-        names.append((SOURCE_HEADER, source_cells(results, rows) if cells is None else cells))
+        found = source_cells(results, rows) if cells is None else cells
+        sheet = sole_sheet(results) if is_read else None
+        short = [each.replace(f"{sheet}!", "") for each in found] if sheet else found
+        names.append((f"Cells in {sheet}" if sheet else SOURCE_HEADER, short))
     header, values = zip(*names, *columns.items(), strict=True)
     places = [place for place, name in enumerate(columns, len(names)) if name in figures]
     return Listing(header, [*zip(*values, strict=True)], places)
 
 
-def exclusion_listing(results: Results, part: slice) -> Listing:
+def exclusion_listing(results: Results, part: slice, is_read: bool = False) -> Listing:
     rows = results.analysis.exclusions.rows[part]
     figures = {
         header: [*map(number_cell, values)]
@@ -57,10 +68,10 @@ def exclusion_listing(results: Results, part: slice) -> Listing:
         for share in effects.error_shares(results.unexcluded, rows).tolist()
     ]
     reasons = effects.exclusion_reasons(results, part, "No reason given")
-    return _row_listing(results, rows, {**figures, "Reason": reasons}, figures)
+    return _row_listing(results, rows, {**figures, "Reason": reasons}, figures, is_read=is_read)
 
 
-def correction_listing(results: Results) -> Listing:
+def correction_listing(results: Results, is_read: bool = False) -> Listing:
     def cell(value: float | str) -> Cell:
         return value_text(value) if isinstance(value, str) else Number(value, value_text(value))
 
@@ -72,7 +83,7 @@ def correction_listing(results: Results) -> Listing:
         "Reason": [each.reason_text("No reason given") for each in corrected],
     }
     cells = [results.table.addresses(each.column, [each.row])[0] for each in corrected]
-    return _row_listing(results, rows_of(corrected), columns, ("Was", "Now"), cells)
+    return _row_listing(results, rows_of(corrected), columns, ("Was", "Now"), cells, is_read)
 
 
 def _values(results: Results, rows: Rows) -> list[list[float]]:
@@ -87,7 +98,7 @@ def excluded(results: Results, most: int, rest_are: str) -> Iterator[Element]:
     if not total:
         yield Text("No rows were excluded.")
     elif most:
-        yield exclusion_listing(results, slice(most))
+        yield exclusion_listing(results, slice(most), is_read=True)
     if total > most:
         yield Text(f"{words.count(total - most)} more are not listed here. {rest_are}" if most else rest_are)
 
@@ -95,7 +106,7 @@ def excluded(results: Results, most: int, rest_are: str) -> Iterator[Element]:
 def corrected(results: Results) -> Iterator[Element]:
     if corrections := results.analysis.corrections:
         yield Text(f"Corrected values ({words.count(len(corrections))})", "heading")
-        yield correction_listing(results)
+        yield correction_listing(results, is_read=True)
 
 
 def skipped(results: Results) -> Iterator[Element]:

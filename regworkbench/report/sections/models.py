@@ -14,15 +14,12 @@ from regworkbench.report.elements import (
     Cell,
     Charts,
     Element,
-    Listing,
     Number,
     Text,
     count_cell,
+    figures_by_name,
     metric_column,
 )
-
-_MOST_COLUMNS = 7
-"""Of figures, which leaves room on a page for the names. More go into further tables."""
 
 
 def comparison(results: Results, digest: Digest | None) -> Iterator[Element]:
@@ -42,7 +39,7 @@ def comparison(results: Results, digest: Digest | None) -> Iterator[Element]:
     ]
     counts = ["" if entry.model is None else count_cell(entry.score.predictors) for entry in entries]
     columns.append(("Predictors", [*counts]))
-    yield from _listings([entry.label(close) for entry in entries], columns)
+    yield figures_by_name("Model", [entry.label(close) for entry in entries], columns)
     if several:
         rows = words.counted(results.counts.used, results.row_word)
         yield Text(f"Models are scored on the {rows} that they share.", "quiet")
@@ -51,14 +48,6 @@ def comparison(results: Results, digest: Digest | None) -> Iterator[Element]:
         yield Charts([ErrorRanges], 200)
     if digest and (added := digest.comparison.value_added):
         yield from _value_added(added)
-
-
-def _listings(names: list[str], columns: list[tuple[str, list[Cell]]]) -> Iterator[Listing]:
-    """A line for each name, with the columns shared evenly among as few tables as fit the page."""
-    size = math.ceil(len(columns) / math.ceil(len(columns) / _MOST_COLUMNS))
-    for start in range(0, len(columns), size):
-        headers, cells = zip(*columns[start : start + size], strict=True)
-        yield Listing(("Model", *headers), [*zip(names, *cells, strict=True)], range(1, len(headers) + 1))
 
 
 def _value_added(added: ValueAdded) -> Iterator[Element]:
@@ -72,5 +61,5 @@ def _value_added(added: ValueAdded) -> Iterator[Element]:
         (header, [cell(gains.get(key)) for gains in added.gains.values()])
         for key, header in added.headers.items()
     ]
-    yield from _listings([*added.gains], columns)
+    yield figures_by_name("Model", [*added.gains], columns)
     yield Text(added.note, "quiet")

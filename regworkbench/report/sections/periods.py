@@ -1,6 +1,7 @@
 """The course over time, in a report."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,6 @@ from regworkbench.insights.time.periods import (
     PeriodScores,
     adds_up,
     bias_metric,
-    reported_periods,
     tracked_metric,
 )
 from regworkbench.report.elements import (
@@ -33,15 +33,27 @@ from regworkbench.report.elements import (
 from regworkbench.report.json_periods import period_fields
 
 
-def over_time(results: Results, with_table: bool = False) -> Iterator[Element]:
+def over_time(periods: PeriodScores | None, with_table: bool = False) -> Iterator[Element]:
     """The sentence on the latest change and the charts; for a spreadsheet, a table of every period too."""
-    if not (periods := reported_periods(results)):
+    if not periods:
         return
     yield Text("Over time", "heading")
-    yield Text(latest_change(periods, tracked_metric(results)).text)
+    yield Text(latest_change(periods, tracked_metric(periods.results)).text)
     yield from (Charts([recipe], 180) for recipe in time_charts(periods))
     if with_table:
         yield period_listing(periods)
+
+
+@dataclass(frozen=True)
+class _TimeChart:
+    """A recipe that equals any other for the same chart, so that a report draws it once."""
+
+    periods: PeriodScores
+    place: int
+    recipe: ChartRecipe = field(compare=False)
+
+    def __call__(self, results: Results) -> Chart:
+        return self.recipe(results)
 
 
 def time_charts(periods: PeriodScores) -> list[ChartRecipe]:
@@ -57,7 +69,7 @@ def time_charts(periods: PeriodScores) -> list[ChartRecipe]:
         charts += [partial(_metric_chart, periods, each) for each in metrics]
     if periods.spans_time and (is_series or len(periods) == 1):
         charts.append(partial(ErrorsAgainst, column=axis.column))
-    return charts
+    return [_TimeChart(periods, place, recipe) for place, recipe in enumerate(charts)]
 
 
 def change_over_time(results: Results) -> Iterator[Element]:

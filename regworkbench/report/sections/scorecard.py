@@ -10,27 +10,26 @@ from regworkbench.analysis.results import Results
 from regworkbench.errors import UserError
 from regworkbench.figures.groups import GroupBars, charted_groups
 from regworkbench.insights.groups.scorecard import Measure, Scorecard, scorecard
-from regworkbench.progress import Progress, part_of
-from regworkbench.report.elements import Cell, Charts, Element, Listing, Number, Text, metric_column, text_of
+from regworkbench.progress import Progress
+from regworkbench.report.elements import Cell, Charts, Element, Number, Text, figures_by_name, metric_column
 
 MOST_GROUPS_LISTED = 60
-_PAGE_LETTERS, _GAP = 108, 3
-"""How many digits fit across a page, and how many of them the space between two columns takes."""
-_LONGEST_NAME, _LONGEST_HEADER_WORD = 30, 16
-"""What is longer wraps."""
 
 
-def by_group(results: Results, progress: Progress) -> Iterator[Element]:
-    if grouping := results.source.analysis.grouping:
-        try:
-            card = scorecard(results, grouping, part_of(progress, 0, 0.5))
-        except UserError as refusal:
-            yield Text(str(refusal), "quiet")
-        else:
-            yield from _elements(card, part_of(progress, 0.5, 1))
+def reported_scorecard(results: Results, progress: Progress) -> Scorecard | str:
+    """That of the analysis's groups, or else why they are refused, which is empty where it has none."""
+    try:
+        grouping = results.source.analysis.grouping
+        return scorecard(results, grouping, progress) if grouping else ""
+    except UserError as refusal:
+        return str(refusal)
 
 
-def _elements(card: Scorecard, progress: Progress) -> Iterator[Element]:
+def by_group(card: Scorecard | str, progress: Progress) -> Iterator[Element]:
+    """The section for what `reported_scorecard` gave."""
+    if isinstance(card, str):
+        yield from [Text(card, "quiet")] if card else []
+        return
     yield Text(f"By {card.groups.title}", "heading")
     yield from map(Text, filter(None, (card.groups.fold_summary(), card.warning)))
     height = min(90 + 16 * len(charted_groups(card)), 330)
@@ -43,14 +42,14 @@ def _elements(card: Scorecard, progress: Progress) -> Iterator[Element]:
             "quiet",
         )
     measures, lines = card.measures(), card.lines(MOST_GROUPS_LISTED)
-    names = [card.groups.title, *map(card.name, lines.tolist())]
+    figures = card.figures(measures, lines, progress).T.tolist()
     columns = [
-        [measure.title, *measure_column(measure, values)]
-        for measure, values in zip(measures, card.figures(measures, lines, progress).T.tolist(), strict=True)
+        (each.title, measure_column(each, values)) for each, values in zip(measures, figures, strict=True)
     ]
-    for part in _page_wide_parts(columns, min(max(map(len, names)), _LONGEST_NAME)):
-        header, *rows = zip(names, *part, strict=True)
-        yield Listing([*map(text_of, header)], rows, range(1, len(header)))
+    names = [*map(card.name, lines.tolist())]
+    yield figures_by_name(
+        card.groups.title, names, [(title, cells) for title, cells in columns if any(cells)]
+    )
 
 
 def measure_column(measure: Measure, values: Sequence[float]) -> list[Cell]:
@@ -59,23 +58,3 @@ def measure_column(measure: Measure, values: Sequence[float]) -> list[Cell]:
         return metric_column(measure.metric, [None if math.isnan(value) else value for value in values])
     write = measure.text if measure.kind == "share" else ColumnFormat.of(values).text
     return ["" if math.isnan(value) else Number(value, write(value)) for value in values]
-
-
-def _page_wide_parts(columns: Sequence[list[Cell]], name_letters: int) -> list[list[list[Cell]]]:
-    """The columns, each with its header first, dealt evenly into tables that fit beside the groups' names."""
-
-    def letters(column: list[Cell]) -> int:
-        header, *cells = map(text_of, column)
-        return _GAP + max(*map(len, cells), min(max(map(len, header.split())), _LONGEST_HEADER_WORD))
-
-    widths, room = [*map(letters, columns)], _PAGE_LETTERS - _GAP - name_letters
-    even = sum(widths) / math.ceil(sum(widths) / room)
-    parts: list[list[list[Cell]]] = [[]]
-    filled = 0
-    for column, width in zip(columns, widths, strict=True):
-        if filled and (filled >= even or filled + width > room):
-            parts.append([])
-            filled = 0
-        parts[-1].append(column)
-        filled += width
-    return parts

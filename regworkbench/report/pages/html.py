@@ -1,10 +1,13 @@
 """A report's elements as the HTML that Qt lays out on pages."""
 
+from collections.abc import Sequence
 from html import escape
 
 from regworkbench.report.elements import Charts, Element, Listing, Text, text_of
+from regworkbench.report.pages.columns import CELL_PADDING, TEXT_SIZE, fitted
 
-STYLE = """
+STYLE = (
+    """
 p { margin-top: 3px; margin-bottom: 3px; }
 .title { font-size: 21px; font-weight: 600; margin-top: 0; margin-bottom: 0; }
 .lead { font-size: 16px; font-weight: 600; color: #17578f; margin-top: 10px; }
@@ -13,13 +16,15 @@ p { margin-top: 3px; margin-bottom: 3px; }
 .bullet { margin-left: 12px; text-indent: -12px; }
 .chart { margin-top: 12px; margin-bottom: 4px; }
 table { border-collapse: collapse; margin-top: 4px; margin-bottom: 4px; }
-td, th { font-size: 10px; padding: 2px 7px; border-bottom: 1px solid #dde1e6; }
-th { background-color: #eef1f4; font-weight: 600; }
+td, th { border-bottom: 1px solid #dde1e6; }
+th { background-color: #eef1f4; font-weight: 600; vertical-align: bottom; }
 """
+    f"td, th {{ font-size: {TEXT_SIZE}px; padding: 2px {CELL_PADDING}px; }}"
+)
 CHART_IMAGE = "chart"
 
 
-def html_of(element: Element, width: float = 0) -> str:
+def html_of(element: Element, width: float) -> str:
     match element:
         case Text(text, "heading"):
             return f'<h6 class="heading"><span class="heading">{_escaped(text)}</span></h6>'
@@ -31,13 +36,16 @@ def html_of(element: Element, width: float = 0) -> str:
                 f'<p class="chart"><img src="{CHART_IMAGE}" width="{int(width) - 2}" height="{height}"></p>'
             )
         case Listing():
-            return _table(element)
+            return "".join(_table(part, widths) for part, widths in fitted(element, width))
 
 
-def _table(listing: Listing) -> str:
+def _table(listing: Listing, widths: Sequence[float]) -> str:
+    shares = {place: f' width="{100 * width / sum(widths):.2f}%"' for place, width in enumerate(widths)}
+
     def row(tag: str, cells: list[str]) -> str:
         parts = (
-            f'<{tag} align="{"right" if place in listing.figures else "left"}">{_escaped(text)}</{tag}>'
+            f'<{tag} align="{"right" if place in listing.figures else "left"}"{shares.get(place, "")}>'
+            f"{_escaped(text)}</{tag}>"
             for place, text in enumerate(cells)
         )
         return f"<tr>{''.join(parts)}</tr>"

@@ -1,15 +1,13 @@
-"""The report on pages, for a PDF or a printer."""
+"""Putting the pages together, and onto a PDF, a printer or a picture."""
 
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import BinaryIO
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
     QColor,
     QFontDatabase,
     QGuiApplication,
@@ -18,35 +16,26 @@ from PySide6.QtGui import (
     QPageLayout,
     QPageSize,
     QPainter,
-    QPalette,
     QPdfWriter,
-    QTextBlock,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-    QTextOption,
 )
 
-from regworkbench import __version__, words
+from regworkbench import __version__
 from regworkbench.drawing.colours import PRINT
 from regworkbench.drawing.frame import font_of_size
 from regworkbench.errors import UserError
 from regworkbench.figures.chart import ChartRecipe
 from regworkbench.progress import Progress, part_of
-from regworkbench.report.blocks import Block, placed
 from regworkbench.report.document import Report
-from regworkbench.report.elements import Charts, Element, Listing, Text, text_of
-from regworkbench.report.first_page import chart_row, charts_on_first_page, first_page
-from regworkbench.report.html import CHART_IMAGE, STYLE, html_of
+from regworkbench.report.elements import Charts, Element, Text
 from regworkbench.report.locale import paper_size
+from regworkbench.report.pages.blocks import Block, placed
+from regworkbench.report.pages.first_page import charts_on_first_page, first_page
+from regworkbench.report.pages.flow import flowing_pages
 
 MOST_EXCLUDED = 300
 _DOTS_PER_INCH = 96
 """Pages are laid out at this scale, whatever the device."""
 _MARGIN, _FOOTER = 56, 14
-_KEPT_TOGETHER = 220
-_LONGEST_CELL = 600
-"""A table's row must fit on one page."""
 
 
 def write_pdf(report: Report, file: BinaryIO, progress: Progress) -> None:
@@ -119,21 +108,7 @@ def _pages(report: Report, paper: QSizeF, with_detail: bool, progress: Progress)
     if not with_detail:
         return [first]
     elements = [*_detail(report, charts_on_first_page(report, brief), part_of(progress, 0.8, 1))]
-    document = _laid_out(elements, page)
-    places = [_place_of(each) for each in _paragraphs(document) if _is_chart(each)]
-    charts = [*zip(places, (element for element in elements if isinstance(element, Charts)), strict=True)]
-
-    def draw(index: int, painter: QPainter) -> None:
-        area = QRectF(0, index * page.height(), page.width(), page.height())
-        painter.translate(0, -area.top())
-        _draw_text(painter, area, document)
-        for place, row in charts:
-            if area.contains(place.center()):
-                placed((0, place.top(), chart_row(report, row.recipes, page.width(), row.height))).draw(
-                    painter
-                )
-
-    return [first, *(Block(page.height(), partial(draw, index)) for index in range(document.pageCount()))]
+    return [first, *flowing_pages(report, elements, page)]
 
 
 def _detail(report: Report, drawn: Sequence[ChartRecipe], progress: Progress) -> Iterator[Element]:
@@ -155,84 +130,6 @@ def _draw_page(painter: QPainter, paper: QSizeF, page: Block, title: str, number
     area = QRectF(0, 0, paper.width(), paper.height()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     placed((_MARGIN, _MARGIN, page)).draw(painter)
     _draw_footer(painter, area, title, number)
-
-
-def _laid_out(elements: list[Element], page: QSizeF) -> QTextDocument:
-    document = QTextDocument()
-    document.setDefaultFont(font_of_size(11))
-    option = QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    document.setDefaultTextOption(option)
-    document.setDocumentMargin(0)
-    document.setDefaultStyleSheet(STYLE)
-    blank = QImage(1, 1, QImage.Format.Format_RGB32)
-    blank.fill(QColor(PRINT.paper))
-    document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(CHART_IMAGE), blank)
-    document.setHtml("".join(html_of(_fitting(element), page.width()) for element in elements))
-    document.setPageSize(page)
-    _keep_headings_with_what_follows(document, page.height())
-    return document
-
-
-def _fitting(element: Element) -> Element:
-    """Also drops the character that marks a chart's place, in case a user's text has it."""
-
-    def tidy(text: str) -> str:
-        return text.replace("\ufffc", "")
-
-    if isinstance(element, Listing):
-        rows = [[tidy(words.shortened(text_of(cell), _LONGEST_CELL)) for cell in row] for row in element.rows]
-        return Listing([tidy(words.shortened(name, 80)) for name in element.header], rows, element.figures)
-    return Text(tidy(element.text), element.style) if isinstance(element, Text) else element
-
-
-def _paragraphs(document: QTextDocument) -> Iterator[QTextBlock]:
-    paragraph = document.begin()
-    while paragraph.isValid():
-        yield paragraph
-        paragraph = paragraph.next()
-
-
-def _is_chart(paragraph: QTextBlock) -> bool:
-    return paragraph.text() == "\ufffc"
-
-
-def _place_of(paragraph: QTextBlock) -> QRectF:
-    """Of its last line, which a page break may have moved far below the paragraph's own top."""
-    document, lines = paragraph.document(), paragraph.layout()
-    document.pageCount()  # finishes the layout, which Qt otherwise does bit by bit
-    whole = document.documentLayout().blockBoundingRect(paragraph)
-    return (
-        lines.lineAt(lines.lineCount() - 1).rect().translated(whole.topLeft()) if lines.lineCount() else whole
-    )
-
-
-def _is_heading(paragraph: QTextBlock) -> bool:
-    return paragraph.blockFormat().headingLevel() > 0
-
-
-def _keep_headings_with_what_follows(document: QTextDocument, page_height: float) -> None:
-    """A section starts a new page if its first chart, or its first lines, would be cut off."""
-    for heading in filter(_is_heading, _paragraphs(document)):
-        top, last = _place_of(heading).top(), heading.next()
-        while not _is_chart(last) and _place_of(last).bottom() < top + _KEPT_TOGETHER:
-            if not last.next().isValid() or _is_heading(last.next()) or _is_chart(last.next()):
-                break
-            last = last.next()
-        if top // page_height != (_place_of(last).bottom() - 1) // page_height:
-            style = heading.blockFormat()
-            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-            QTextCursor(heading).setBlockFormat(style)
-
-
-def _draw_text(painter: QPainter, area: QRectF, document: QTextDocument) -> None:
-    context = QAbstractTextDocumentLayout.PaintContext()
-    palette = QPalette()
-    palette.setColor(QPalette.ColorRole.Text, QColor(PRINT.ink))  # whatever the window's theme
-    context.palette, context.clip = palette, area
-    painter.setClipRect(area.adjusted(-10, 0, 10, 0))
-    document.documentLayout().draw(painter, context)
 
 
 def _draw_footer(painter: QPainter, area: QRectF, title: str, page: str) -> None:

@@ -23,11 +23,9 @@ from regworkbench.insights.checks.findings import listed
 from regworkbench.insights.digest import Digest
 from regworkbench.insights.groups.scorecard import Measure, Scorecard
 from regworkbench.insights.time.change import latest_change
-from regworkbench.insights.time.periods import reported_periods, tracked_metric
-from regworkbench.progress import Progress
-from regworkbench.report import coverage
+from regworkbench.insights.time.periods import PeriodScores, tracked_metric
 from regworkbench.report.elements import Listing, metric_column
-from regworkbench.report.scorecard_sheet import reported_scorecard
+from regworkbench.report.sections import coverage
 from regworkbench.report.sections.charts import differences, fit
 from regworkbench.report.sections.periods import time_charts
 from regworkbench.report.sections.scorecard import measure_column
@@ -67,9 +65,8 @@ class Brief:
     remarks: Sequence[str]
 
 
-def brief_of(results: Results, digest: Digest, progress: Progress) -> Brief:
+def brief_of(results: Results, digest: Digest, card: Scorecard | None, periods: PeriodScores | None) -> Brief:
     lens, findings = results.analysis.lens, [each.text for each in listed(digest.findings)]
-    card, periods = reported_scorecard(results, progress), reported_periods(results)
     timeless: list[ChartRecipe] = [fit, differences]
     charts = timeless
     if periods and len(periods) > 1:

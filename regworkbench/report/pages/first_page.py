@@ -14,7 +14,9 @@ from regworkbench.drawing.colours import PRINT
 from regworkbench.drawing.frame import draw_chart
 from regworkbench.figures.chart import ChartRecipe
 from regworkbench.figures.publishing import Wording
-from regworkbench.report.blocks import (
+from regworkbench.report.document import Report
+from regworkbench.report.logo import logo_image
+from regworkbench.report.pages.blocks import (
     ACCENT,
     INK,
     QUIET,
@@ -30,9 +32,7 @@ from regworkbench.report.blocks import (
     stacked,
     table,
 )
-from regworkbench.report.brief import Brief, Ranking, Tile
-from regworkbench.report.document import Report
-from regworkbench.report.logo import logo_image
+from regworkbench.report.sections.brief import Brief, Ranking, Tile
 
 _SPACING, _GUTTER = 16, 24
 _LEAST_CHART, _MOST_CHART = 190, 300

@@ -2,23 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from regworkbench.analysis.results import Results
 from regworkbench.analysis.wording.effects import filter_text
 from regworkbench.arrays import Floats, Integers
-from regworkbench.errors import UserError
 from regworkbench.figures.figure import titled
-from regworkbench.insights.groups.scorecard import Measure, Scorecard, scorecard
-from regworkbench.progress import Progress
-
-
-def reported_scorecard(results: Results, progress: Progress) -> Scorecard | None:
-    """That of the analysis's groups; None where it has none, or they are refused."""
-    if grouping := results.source.analysis.grouping:
-        with suppress(UserError):
-            return scorecard(results, grouping, progress)
-    return None
+from regworkbench.insights.groups.scorecard import Measure, Scorecard
 
 
 def sheet_header(card: Scorecard, measures: Sequence[Measure]) -> list[str]:

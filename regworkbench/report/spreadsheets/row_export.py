@@ -12,9 +12,9 @@ from regworkbench.analysis.results import Results, RowStatus
 from regworkbench.analysis.skipped import find_skipped
 from regworkbench.analysis.wording import effects
 from regworkbench.analysis.wording.audit import changes_by_row
-from regworkbench.analysis.wording.naming import has_source_cells, source_cells
+from regworkbench.analysis.wording.naming import has_source_cells, source_cell_array
 from regworkbench.arrays import Floats, Integers
-from regworkbench.report.pattern import Pattern
+from regworkbench.report.spreadsheets.pattern import Pattern
 from regworkbench.tables import Ambiguous, Table, arrow
 from regworkbench.tables.roles.codes import is_code
 
@@ -73,7 +73,7 @@ class RowExport:
         if self._corrections:
             texts.append(arrow.strings([self._corrections.get(row, "") for row in rows.tolist()]))
         if self._has_source_cells:
-            texts.append(arrow.strings(source_cells(results, rows)))
+            texts.append(source_cell_array(results, rows))
         return [
             Cells(results.table.row_numbers(rows).astype(float), None),
             *(self._column_cells(name, part) for name in results.table.names),

@@ -13,16 +13,20 @@ from regworkbench.analysis.scoring.score import Value
 from regworkbench.analysis.skipped import find_skipped
 from regworkbench.analysis.wording.audit import changes, rows_of
 from regworkbench.analysis.wording.effects import exclusion_reasons
-from regworkbench.analysis.wording.naming import has_source_cells, row_name_array, row_names, source_cells
+from regworkbench.analysis.wording.naming import (
+    has_source_cells,
+    row_name_array,
+    row_names,
+    source_cell_array,
+)
 from regworkbench.insights.groups.scorecard import Scorecard
 from regworkbench.insights.side_by_side import SUMMARY_METRICS, Summary, set_summaries, target_summaries
 from regworkbench.progress import Progress, part_of
 from regworkbench.report import sections
-from regworkbench.report.csv_text import csv_header, csv_lines
 from regworkbench.report.document import Report
 from regworkbench.report.notes import notes_on
-from regworkbench.report.row_export import Cells, RowExport, row_header
-from regworkbench.report.scorecard_sheet import reported_scorecard
+from regworkbench.report.spreadsheets.csv_text import csv_header, csv_lines
+from regworkbench.report.spreadsheets.row_export import Cells, RowExport, row_header
 from regworkbench.tables import arrow
 from regworkbench.tables.parallel import in_parallel
 
@@ -38,7 +42,7 @@ def write_metrics_csv(report: Report, file: BinaryIO, progress: Progress) -> Non
     file.write(csv_header(header))
     facts = [*_facts(report), *_corrections(results)]
     file.write(csv_lines([_cells([fact.get(name) for fact in facts]) for name in header]))
-    if card := reported_scorecard(report.results, part_of(progress, 0, 0.1)):
+    if card := report.scorecard(part_of(progress, 0, 0.1)):
         _write_groups(file, header, card, part_of(progress, 0.1, 0.5))
         progress = part_of(progress, 0.5, 1)
 
@@ -74,7 +78,7 @@ def _exclusions(results: Results, header: Sequence[str], part: slice) -> list[Ce
     if analysis.structure.keys:
         columns["id"] = Cells(None, row_name_array(results, rows))
     if "source_cells" in header:
-        columns["source_cells"] = Cells(None, arrow.strings(source_cells(results, rows)))
+        columns["source_cells"] = Cells(None, source_cell_array(results, rows))
     return [*columns.values()]
 
 

@@ -12,8 +12,8 @@ import pyarrow.csv
 from regworkbench import words
 from regworkbench.arrays import Floats
 from regworkbench.report.locale import list_separator
-from regworkbench.report.pattern import Pattern
-from regworkbench.report.row_export import Cells
+from regworkbench.report.spreadsheets.pattern import Pattern
+from regworkbench.report.spreadsheets.row_export import Cells
 from regworkbench.tables import arrow
 
 _FORMULA_SIGNS = "-=+@＝＋－＠"

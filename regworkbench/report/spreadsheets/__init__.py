@@ -1,0 +1,1 @@
+"""Rows and scorecards as bare cells, and the CSV files of them."""
