@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regworkbench import words
-from regworkbench.arrays import Dates, Integers, Mask, Rows
+from regworkbench.arrays import Dates, Integers, Mask, Rows, gathered
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import local_times
@@ -35,6 +35,8 @@ _LAST_SHORT_YEAR = 68
 
 @dataclass(frozen=True)
 class _Readings:
+    """Of a column's different texts."""
+
     day_first: Dates
     month_first: Dates
     dotted: bool
@@ -68,15 +70,18 @@ def read_dates(columns: ColumnSet, name: str) -> Moments:
             dates = spread(_standard(column.values))
             has_zone = getattr(column.values.type, "tz", None)
             return Moments(spread(_standard(local_times(column.values))) if has_zone else dates, dates)
-    once = _read_both_ways(column.text())
-    readings = _Readings(spread(once.day_first), spread(once.month_first), once.dotted, spread(once.offsets))
+    places, readings = _read_both_ways(column.text())
+    places = spread(places)
     day_first, guess = column.dialect.day_first, None
     if day_first is None and readings.differing().any():
-        day_first, guess = _choose(columns, name, readings)
+        day_first, guess = _choose(columns, name, readings, places)
     written = readings.day_first if day_first else readings.month_first
     has_zones = readings.offsets.any() and not _are_span_ends(written, readings.offsets)
-    instants = written - readings.offsets.astype("timedelta64[s]") if has_zones else written
-    return Moments(written, instants, guess)
+    dates = gathered(written, places, 0)
+    instants = (
+        gathered(written - readings.offsets.astype("timedelta64[s]"), places, 0) if has_zones else dates
+    )
+    return Moments(dates, instants, guess)
 
 
 def _are_span_ends(written: Dates, offsets: Integers) -> bool:
@@ -107,28 +112,30 @@ def _standard(values: Array) -> Dates:
     return dates
 
 
-def _choose(columns: ColumnSet, name: str, readings: _Readings) -> tuple[bool, Guess | None]:
+def _choose(
+    columns: ColumnSet, name: str, readings: _Readings, places: Integers
+) -> tuple[bool, Guess | None]:
     """Whether the day comes first, with a guess unless the column itself shows it."""
     if (own := readings.shown_order()) is not None:
         return own, None
     differing = readings.differing()
     mixed = differing & np.isnat(readings.day_first)
-    row = int((mixed if mixed.any() else differing).argmax())
+    row = int((mixed if mixed.any() else differing)[places].argmax())
+    by_day, by_month = _spelled(readings.day_first[places[row]]), _spelled(readings.month_first[places[row]])
     text = columns.texts(name, [row])[0].strip()
     if not mixed.any():
         shown_by = _orders_shown(columns, columns.sample(name).dialect.file)
         if len(shown_by) == 1:
             [(day_first, other)] = shown_by.items()
-            date = _spelled((readings.day_first if day_first else readings.month_first)[row])
+            date = by_day if day_first else by_month
             said = (
                 f"In the column {words.quoted(name)}, {text} is read as {date}, "
                 f"in the order that {words.quoted(other)} shows."
             )
             return day_first, _guess(said, day_first)
         if readings.dotted:
-            date = _spelled(readings.day_first[row])
             said = (
-                f"In the column {words.quoted(name)}, {text} is read as {date}, "
+                f"In the column {words.quoted(name)}, {text} is read as {by_day}, "
                 "as is usual for dates with points."
             )
             return True, _guess(said, True)
@@ -141,8 +148,8 @@ def _choose(columns: ColumnSet, name: str, readings: _Readings) -> tuple[bool, G
         f"In the column {words.quoted(name)}, {cause} {text} (row {columns.row_numbers([row])[0]}).",
         "day_first",
         (
-            Reading(True, f"{text} is {_spelled(readings.day_first[row])}"),
-            Reading(False, f"{text} is {_spelled(readings.month_first[row])}"),
+            Reading(True, f"{text} is {by_day}"),
+            Reading(False, f"{text} is {by_month}"),
         ),
     )
 
@@ -154,7 +161,7 @@ def _orders_shown(columns: ColumnSet, file: int) -> dict[bool, str]:
         lambda: {
             order: name
             for name in columns.typed_columns(file, "date")
-            if (order := _read_both_ways(columns.cells(name)).shown_order()) is not None
+            if (order := _read_both_ways(columns.cells(name))[1].shown_order()) is not None
         },
     )
 
@@ -171,10 +178,18 @@ def _spelled(date: np.datetime64) -> str:
     return f"{moment:%d %B %Y}".lstrip("0")
 
 
-def _read_both_ways(cells: Array) -> _Readings:
-    parts = list(in_parallel(_read_piece, (piece for _, piece in arrow.pieces(cells))))
+def _read_both_ways(cells: Array) -> tuple[Integers, _Readings]:
+    """Each cell's place among the readings, and those. Dates mostly recur, so there are far fewer."""
+    places, distinct, count = np.empty(len(cells), np.int32), [cells.slice(0, 0)], 0
+    for rows, (codes, texts) in in_parallel(
+        lambda part: (part[0], arrow.encoded(part[1])), arrow.pieces(cells)
+    ):
+        places[rows] = codes + count
+        distinct.append(pa.chunked_array([texts]))
+        count += len(texts)
+    parts = list(in_parallel(_read_piece, (piece for _, piece in arrow.pieces(arrow.stacked(distinct)))))
     empty = np.empty(0, "datetime64[s]")
-    return _Readings(
+    return places, _Readings(
         np.concatenate([empty, *(part.day_first for part in parts)]),
         np.concatenate([empty, *(part.month_first for part in parts)]),
         all(part.dotted for part in parts),
