@@ -1,7 +1,9 @@
 """From the options of `report` to a table."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
 from regworkbench.cli.choosing import scored_columns
@@ -18,6 +20,7 @@ from regworkbench.tables.steps.pivot import Pivot
 from regworkbench.tables.steps.plan import guess_keys, plan_append, plan_join
 from regworkbench.tables.steps.suggest import arranged, has_own_layout, with_made_date
 from regworkbench.tables.values.decimal_mark import sample_numbers
+from regworkbench.tables.values.vocabulary import MODEL
 
 _SIGNS = {"tab": "\t", "\\t": "\t", "space": " ", "point": ".", "comma": ",", "semicolon": ";", "bar": "|"}
 
@@ -34,28 +37,8 @@ def read_work(request: Namespace, whole: bool) -> Work:
 
         return open_project(request.file)
 
-    naming = [*(request.filter or ()), *(request.correct or ()), request.group or ""]
-
-    def in_use(first_rows: Table) -> list[str]:
-        if has_own_layout(first_rows):
-            return [*first_rows.names]
-        named = [request.actual, *(request.predicted or [None])]
-        guess = None if all(named) else guess_columns(first_rows)
-        named += [
-            *(request.weight_column, request.lower_column, request.upper_column, request.split),
-            *(request.add_model or ()),
-            *(name for name in first_rows.names if any(name.lower() in text.lower() for text in naming)),
-            split_column(first_rows),
-            *([guess.actual, *guess.predicted] if guess else []),
-            *(name for each in (guess.targets if guess else ()) for name in (each.actual, *each.predicted)),
-        ]
-        found = [name for each in named if each and (name := find_column(first_rows.names, each))]
-        # Zeros may stand for periods not yet reached, which only the dates can show.
-        has_zeros = any((sample_numbers(first_rows, name) == 0).any() for name in found)
-        return [*found, *(period_columns(first_rows) if has_zeros else ())]
-
     files = Files()
-    table = read_table(request.file, options, only=None if whole or has_steps else in_use)
+    table = read_table(request.file, options, only=None if whole or has_steps else partial(_in_use, request))
     table = _arranged(request, table, files, with_sheets=not request.join)
     for path in request.append or []:
         other = _arranged(request, files.open(path, options), files, with_sheets=not request.join)
@@ -72,6 +55,35 @@ def read_work(request: Namespace, whole: bool) -> Work:
             raise UserError("A long table has one column of predictions, so give --predicted once.")
         table = Pivot(request.model_column, predicted, _named_keys(request), actual).apply(table, files.read)
     return Work(table, None)
+
+
+def _in_use(request: Namespace, first_rows: Table) -> Sequence[str]:
+    """The columns that will be needed, as far as a table of the first rows shows."""
+    names, named = first_rows.names, [request.actual, *(request.predicted or [None])]
+    guess = None if all(named) else guess_columns(first_rows)
+    # The first rows of a long table may all be of one model or measure.
+    may_be_long = guess and (
+        not guess.predicted or any(MODEL.found_in(name) and first_rows.kind(name) == "text" for name in names)
+    )
+    if may_be_long or has_own_layout(first_rows):
+        return names
+    for each in (guess, *guess.targets) if guess else ():
+        named += [each.actual, *each.predicted]
+    found = [
+        name for each in (*named, *(request.add_model or ())) if each and (name := find_column(names, each))
+    ]
+    # Zeros may stand for periods not yet reached, which only the dates can show.
+    if any((sample_numbers(first_rows, name) == 0).any() for name in found):
+        found += period_columns(first_rows)
+    others = (
+        request.weight_column,
+        request.lower_column,
+        request.upper_column,
+        request.split,
+        split_column(first_rows),
+    )
+    conditions = " ".join([*(request.filter or ()), request.group or ""]).lower()
+    return [*found, *filter(None, others), *(name for name in names if name.lower() in conditions)]
 
 
 def _options(request: Namespace) -> ReadOptions:

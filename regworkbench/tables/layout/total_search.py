@@ -132,7 +132,7 @@ class TotalSearch:
         for name in table.names if self._labels else ():
             if table.kind(name) != "text" or not any(
                 names_a_role(text) or PLANNED.found_in(text) or MAYBE_PREDICTED.found_in(text)
-                for text in table.sample(name).text().to_pylist()
+                for text in table.sample_texts(name)
             ):
                 continue
             labels = [label for label in self._labels if label.column != name]

@@ -98,7 +98,7 @@ def _has_odd_label(table: Table, row: int, cells: Cells) -> bool:
         return False
     if any(not text.strip() and table.kind(other) == "date" for other, text in cells.items()):
         return True
-    others = table.sample(name).text().to_pylist()[: table.sampled_rows.searchsorted(row)]
+    others = table.sample_texts(name)[: int(table.sampled_rows.searchsorted(row))]
     return label_shape(cells[name]) not in map(label_shape, others)
 
 

@@ -71,7 +71,7 @@ def _names_a_time(name: str) -> bool:
 def _sampled_digits(table: Table, name: str) -> list[str]:
     """The digits of the sampled numbers, or none if one has a sign, a separator, decimals or a unit."""
     digits = []
-    for text in table.sample(name).text().to_pylist():
+    for text in table.sample_texts(name):
         if whole := _WHOLE.fullmatch(text):
             digits.append(whole[1])
         elif cell_type(text) is Cell.NUMBER:

@@ -15,7 +15,7 @@ _COLUMNS_CONSIDERED = 100
 
 
 def _filled(table: Table, name: str) -> list[str]:
-    return [text.strip() for text in table.sample(name).text().to_pylist() if text.strip()]
+    return [text.strip() for text in table.sample_texts(name) if text.strip()]
 
 
 def names_an_id(name: str) -> bool:

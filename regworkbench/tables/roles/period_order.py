@@ -64,5 +64,5 @@ def _period_order(table: Table) -> Integers | None:
 
 
 def _holds_months(table: Table, name: str) -> bool:
-    first = table.sample(name).text().slice(0, 4).to_pylist()
+    first = table.sample_texts(name)[:4]
     return all(len(text) > 2 and month_named(text.strip()) for text in first)

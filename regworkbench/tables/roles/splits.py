@@ -60,7 +60,7 @@ def split_of(table: Table, name: str) -> Split | None:
 
 def _may_split(table: Table, name: str) -> bool:
     """Judged by the header and a few cells, so that no other column is read in full."""
-    first = [text.strip() for text in table.sample(name).text().slice(0, 4).to_pylist()]
+    first = [text.strip() for text in table.sample_texts(name)[:4]]
     flagged = _set_named(name) if _is_flag(name) else None
     return any(_flagged_set(flagged, text) or (text[:1].isalpha() and _set_named(text)) for text in first)
 

@@ -131,7 +131,7 @@ def _says_origin(table: Table, name: str) -> bool:
 
 def starts_with_years(table: Table, name: str) -> bool:
     """Whether a column of dates plainly has no day and month that could change places."""
-    return all(text[:4].isdecimal() for text in table.sample(name).text().to_pylist() if text)
+    return all(text[:4].isdecimal() for text in table.sample_texts(name) if text)
 
 
 def _is_readable(table: Table, date_column: str | None) -> bool:

@@ -1,13 +1,13 @@
 """What one cell holds, and what a sample of cells makes a column."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
 from regworkbench.tables.origin import Kind
 from regworkbench.tables.values.date_spellings import DOTTED_MONTH, is_date
-from regworkbench.tables.values.notation import notation_like
+from regworkbench.tables.values.notation import notation_like, notations_among
 from regworkbench.tables.values.vocabulary import CALENDAR, DATE, names_a_role
 
 MISSING = r"(?:|[-–—.?*_]+|n\.?/?a\.?|[+-]?nan|nat|null|none|nil|missing|<na>|\\n|n\.?/?d\.?|k\.a\.|н/д)"
@@ -39,6 +39,13 @@ def cell_type(text: str) -> Cell:
     return Cell.NUMBER if notation_like(text).form else _other_type(text.strip()[:100])
 
 
+def cell_types(texts: Sequence[str]) -> list[Cell]:
+    """`cell_type` of each, several times sooner where all are numbers."""
+    if all(each.form for each in notations_among(texts)):
+        return [Cell.NUMBER] * len(texts)
+    return [*map(cell_type, texts)]
+
+
 @lru_cache(maxsize=1 << 12)
 def _other_type(text: str) -> Cell:
     if not text:
@@ -58,12 +65,16 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.search(text)) or cell_type(text.strip("()[] ")) is Cell.MISSING
 
 
-def kind_of(texts: Iterable[str], header: str = "") -> Kind | None:
+def kind_of(texts: Sequence[str], header: str = "") -> Kind | None:
     """None when no cell holds anything. A few words repeated among varied values are placeholders."""
-    held: dict[Cell, list[str]] = {each: [] for each in Cell}
-    for text in texts:
-        held[cell_type(text)].append(text)
-    numbers, dates, words = held[Cell.NUMBER], held[Cell.DATE], held[Cell.WORDS]
+    numbers, dates, words = [], [], []
+    for text, held in zip(texts, cell_types(texts), strict=True):
+        if held is Cell.NUMBER:
+            numbers.append(text)
+        elif held is Cell.DATE:
+            dates.append(text)
+        elif held is Cell.WORDS:
+            words.append(text)
     if not (numbers or dates):
         return "text" if words else None
     if _are_months(numbers, header):

@@ -67,6 +67,9 @@ class ColumnSet:
             return self.samples[name]
         return self.cached(("sample", name), lambda: self.columns[name].take(self.sampled_rows))
 
+    def sample_texts(self, name: str) -> Sequence[str]:
+        return self.cached(("sample texts", name), lambda: tuple(self.sample(name).text().to_pylist()))
+
     @cached_property
     def sampled_rows(self) -> Rows:
         return sample_rows(self.row_count, len(self.names))
@@ -79,7 +82,7 @@ class ColumnSet:
         sample = self.sample(name)
         if sample.is_numeric:
             return "number"
-        if kind := kind_of(sample.text().to_pylist(), name):
+        if kind := kind_of(self.sample_texts(name), name):
             return kind
         # A column filled in few rows shows nothing in the sample.
         filled = np.flatnonzero(~arrow.is_blank(self.cells(name)))

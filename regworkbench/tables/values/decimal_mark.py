@@ -95,7 +95,7 @@ def _amount_columns(columns: ColumnSet, file: int) -> list[str]:
 def _holds_labels(columns: ColumnSet, name: str) -> bool:
     if names_a_role(name):
         return False
-    texts = [text.strip() for text in columns.sample(name).text().slice(0, 8).to_pylist() if text.strip()]
+    texts = [text.strip() for text in columns.sample_texts(name)[:8] if text.strip()]
     return any(each.found_in(name) for each in _LABELS) or (
         bool(texts) and all(map(_DOTTED_LABEL.fullmatch, texts))
     )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -71,6 +72,12 @@ _NINES = str.maketrans("012345678", "9" * 9)
 def notation_like(text: str) -> Notation:
     """Whether `text` is a number, and in what unit. Quick, as texts alike but for digits share the answer."""
     return notation(text.translate(_NINES))
+
+
+def notations_among(texts: Sequence[str]) -> Iterator[Notation]:
+    """Like `notation_like`, once for each shape that the texts have."""
+    shapes = "\n".join(texts).translate(_NINES).split("\n")
+    return map(notation, set(shapes)) if len(shapes) == len(texts) else map(notation_like, texts)
 
 
 @lru_cache(maxsize=1 << 14)

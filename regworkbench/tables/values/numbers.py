@@ -58,20 +58,19 @@ def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool 
     """Read chunked text. With `expect_points`, stretches of plain numbers are left without a form."""
     all_values, all_forms = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
 
-    def fill(part: tuple[slice, Array]) -> tuple[int, list[int], set[str]]:
-        rows, piece = part
-        counts, units = [0] * len(Form), {""}
-        values = _plain(piece) if expect_points else None
-        if values is None:
-            values, all_forms[rows], units = _by_shape(piece)
+    def fill(start: int) -> tuple[int, list[int], set[str]]:
+        piece = cells.slice(start, arrow.PIECE_ROWS)
+        rows, counts, units = slice(start, start + len(piece)), [0] * len(Form), {""}
+        if not (expect_points and _read_plain(piece, all_values[rows])):
+            all_values[rows], all_forms[rows], units = _by_shape(arrow.whole(piece))
             counts = [int(np.count_nonzero(all_forms[rows] == np.uint8(form))) for form in Form]
-        infinite = np.isinf(values)
-        all_values[rows] = np.where(infinite, np.nan, values) if infinite.any() else values
+        if (infinite := np.isinf(all_values[rows])).any():
+            all_values[rows][infinite] = np.nan
         return rows.stop, counts, units
 
     total, all_units = np.zeros(len(Form), np.int64), set()
     each_piece = in_parallel if len(cells) > arrow.PIECE_ROWS else map
-    for done, counts, units in each_piece(fill, arrow.pieces(cells)):
+    for done, counts, units in each_piece(fill, range(0, len(cells), arrow.PIECE_ROWS)):
         total += counts
         all_units |= units
         progress(done / len(cells))
@@ -88,12 +87,15 @@ def cells_with_unit(cells: Array, units: Collection[str]) -> Mask:
     return found
 
 
-def _plain(piece: Array) -> Floats | None:
+def _read_plain(piece: Array, into: Floats) -> bool:
+    """Fills `into` and says yes, if every cell is a number as a program would write it."""
     try:
         piece.slice(0, 16).cast(pa.float64())  # Arrow goes on after a failure, and each one is slow.
-        return arrow.to_numpy(piece.cast(pa.float64()), np.float64, np.nan)
+        parts = piece.cast(pa.float64()).chunks
     except pa.ArrowInvalid:
-        return None
+        return False
+    np.concatenate([arrow.to_numpy(part, np.float64, np.nan) for part in parts], out=into)
+    return True
 
 
 def _by_shape(piece: Array) -> tuple[Floats, Bytes, set[str]]:

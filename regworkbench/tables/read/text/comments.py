@@ -40,7 +40,7 @@ def _has_two_slashes(data: bytes) -> bool:
 def commented_rows(table: Table) -> Rows:
     """The rows whose first cell starts with a comment sign that is not part of the column's values."""
     name = table.names[0]
-    sample = [text.strip() for text in table.sample(name).text().to_pylist() if text.strip()]
+    sample = [text.strip() for text in table.sample_texts(name) if text.strip()]
     sample = [text for text in sample if not _ERROR.fullmatch(text)]
     plain = [text for text in sample if not text.startswith(_SIGNS)]
     signs = [sign for sign in _SIGNS if not _belongs_to_values(sign, sample, len(plain))]
