@@ -14,7 +14,7 @@ from regworkbench.tables.numbering import Numbering
 
 _COLUMN_SHIFT, _SHEET_SHIFT = 32, 48
 _MADE_UP = -1
-_ROWS_AT_ONCE = 1 << 20
+_ROWS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,8 @@ class Addresses:
     count: int
     look_up: Callable[[Rows], Integers]
     """For each row, an integer that holds the sheet's index, the column and the row, or `_MADE_UP`."""
+    position: int = 0
+    """The column, where `look_up` leaves it out so that all columns of a sheet can share one."""
 
     @staticmethod
     def of(sheets: tuple[str, ...], codes: Array) -> "Addresses":
@@ -35,20 +37,21 @@ class Addresses:
     @staticmethod
     def down(sheet: str, position: int, numbering: Numbering) -> "Addresses":
         """The cells of one column, whose position counts from 0."""
-        return Addresses(
-            (sheet,), numbering.count, lambda rows: numbering.numbers(rows) | position << _COLUMN_SHIFT
-        )
+        return Addresses((sheet,), numbering.count, numbering.numbers, position)
+
+    def _codes_of(self, rows: Rows) -> Integers:
+        return self.look_up(rows) | self.position << _COLUMN_SHIFT
 
     @property
     def codes(self) -> Array:
         """Those of all rows as a chunked array, with null for a made-up cell."""
         starts = range(0, self.count, _ROWS_AT_ONCE)
-        parts = (self.look_up(np.arange(start, min(start + _ROWS_AT_ONCE, self.count))) for start in starts)
+        parts = (self._codes_of(np.arange(start, min(start + _ROWS_AT_ONCE, self.count))) for start in starts)
         return pa.chunked_array([arrow.from_numpy(part, part != _MADE_UP) for part in parts], pa.int64())
 
     @property
     def is_valid(self) -> bool:
-        codes = self.look_up(np.arange(self.count))
+        codes = self._codes_of(np.arange(self.count))
         return bool(codes.min() >= _MADE_UP and codes.max() >> _SHEET_SHIFT < len(self.sheets))
 
     def take(self, rows: Rows) -> "Addresses":
@@ -58,11 +61,11 @@ class Addresses:
             found = rows[wanted]
             return np.where(found < 0, _MADE_UP, self.look_up(np.maximum(found, 0)))
 
-        return Addresses(self.sheets, len(rows), look_up)
+        return Addresses(self.sheets, len(rows), look_up, self.position)
 
     def text(self) -> Array:
         """Each as a spreadsheet writes it, in one Arrow array, with null for a made-up cell."""
-        codes = self.look_up(np.arange(self.count))
+        codes = self._codes_of(np.arange(self.count))
         places, columns = arrow.encoded(arrow.from_numpy(np.maximum(codes, 0) >> _COLUMN_SHIFT))
         starts = arrow.strings([*map(self._column_text, columns.to_pylist())]).take(arrow.from_numpy(places))
         rows = arrow.from_numpy(codes & 0xFFFFFFFF, codes != _MADE_UP).cast(pa.string())
@@ -85,16 +88,22 @@ def column_letters(position: int) -> str:
 def stacked_addresses(parts: Sequence[Addresses | None], lengths: Sequence[int]) -> Addresses | None:
     """The parts one below another. A missing part stands for that many made-up cells."""
     sheets = tuple(dict.fromkeys(sheet for part in parts if part for sheet in part.sheets))
-    ends = np.cumsum(lengths)
+    starts = np.cumsum([0, *lengths])
+    columns = np.array([part.position if part else 0 for part in parts], np.int64) << _COLUMN_SHIFT
+    # Thousands of periods are thousands of parts, but they need only one look-up.
+    first_alike: dict[object, int] = {}
+    leaders = np.array(
+        [first_alike.setdefault(part and (part.sheets, part.look_up), at) for at, part in enumerate(parts)]
+    )
 
     def look_up(rows: Rows) -> Integers:
-        codes, owners = np.full(len(rows), _MADE_UP), ends.searchsorted(rows, "right")
-        for index, own in arrow.rows_by_code(owners):
-            if part := parts[index]:
-                found = part.look_up(rows[own] - (ends[index] - lengths[index]))
+        codes, owners = np.full(len(rows), _MADE_UP), starts.searchsorted(rows, "right") - 1
+        for leader, own in arrow.rows_by_code(leaders[owners]):
+            if part := parts[leader]:
+                found = part.look_up(rows[own] - starts[owners[own]]) | columns[owners[own]]
                 places = np.array([*map(sheets.index, part.sheets)])[found >> _SHEET_SHIFT]
                 moved = found & (1 << _SHEET_SHIFT) - 1 | places << _SHEET_SHIFT
                 codes[own] = np.where(found == _MADE_UP, _MADE_UP, moved)
         return codes
 
-    return Addresses(sheets, int(ends[-1]), look_up) if sheets else None
+    return Addresses(sheets, int(starts[-1]), look_up) if sheets else None

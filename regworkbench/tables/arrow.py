@@ -115,10 +115,8 @@ def pieces(chunked: Array) -> Iterator[tuple[slice, Array]]:
 def stacked(parts: Sequence[Array]) -> Array:
     """Chunked arrays of one type, one after another. Short chunks are merged, as each costs time to visit."""
     chunked = pa.chunked_array([chunk for part in parts for chunk in part.chunks], parts[0].type)
-    if len(chunked) >= _SHORT_CHUNK * chunked.num_chunks:
-        return chunked
-    merged = [whole(chunked.slice(start, PIECE_ROWS)) for start in range(0, len(chunked), PIECE_ROWS)]
-    return pa.chunked_array(merged, chunked.type)
+    are_short = len(chunked) < _SHORT_CHUNK * chunked.num_chunks
+    return pa.chunked_array([whole(chunked)]) if are_short and chunked.nbytes < _MOST_TEXT else chunked
 
 
 def take(chunked: Array, rows: Integers) -> Array:
