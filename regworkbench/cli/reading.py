@@ -67,8 +67,9 @@ def _in_use(request: Namespace, first_rows: Table) -> Sequence[str]:
     )
     if may_be_long or has_own_layout(first_rows):
         return names
-    for each in (guess, *guess.targets) if guess else ():
-        named += [each.actual, *each.predicted]
+    if guess:
+        named += [guess.actual, *guess.predicted]
+        named += [name for target in guess.targets for name in (target.actual, *target.predicted)]
     found = [
         name for each in (*named, *(request.add_model or ())) if each and (name := find_column(names, each))
     ]
