@@ -142,3 +142,21 @@ def test_totals_by_measure_are_found_in_the_middle_of_a_table_with_few_amounts(w
     pairs = [("Ash", 10, 14), ("Elm", 23, 31), ("Oak", 7, 5), ("Total", 40, 50), ("Fig", 9, 4), ("Yew", 3, 8)]
     lines = [f"{key},Actual,{a},{b}\n{key},Forecast,{3 * b},{2 * a}\n" for key, a, b in pairs]
     assert read_table(write("item,measure,Jan,Feb\n" + "".join(lines))).total_rows.tolist() == [6, 7]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "North total",
+        "Grand total for May",
+        "i alt",
+        "Gross profit before tax",
+        "AB合計 x",
+        "Total général",
+        "**",
+    ],
+)
+def test_a_label_is_found_among_many_remarks(label):
+    remarks = [f"Sent to all the shops of route {number}" for number in range(200)]
+    columns = [[remarks], [[*remarks, label]]]
+    assert columns_with_labels([*map(pa.chunked_array, columns)]) == {1}

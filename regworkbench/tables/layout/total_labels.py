@@ -36,7 +36,11 @@ _NET_QUALIFIER = Meaning(
 _STARS = r"^ *\*+ *$"
 """How ERP lists mark their totals."""
 _ANY_WORD = "|".join([TOTAL.rough_pattern, MAYBE_TOTAL.rough_pattern, _NET.rough_pattern, r"i alt|\*"])
-_WHOLE_WORD = rf"(?:^|[^a-zA-Z])(?:{_ANY_WORD})(?:$|[^a-zA-Z])"
+_WHOLE_WORD = rf"(?:^|[^a-zA-Z])(?:{_ANY_WORD})(?:$|[^a-zA-Z])|[a-zA-Z][\p{{Han}}\p{{Hangul}}]"
+_FILLER = rf"(?:[^a-zA-Z]|{TOTAL_QUALIFIER.rough_pattern})*"
+_AT_AN_END = rf"^{_FILLER}\S*(?:{_ANY_WORD}|{_NET_QUALIFIER.rough_pattern})|(?:{_ANY_WORD})\S*{_FILLER}$"
+"""Spares Python the millions of remarks that have "all" or "total" somewhere in the middle."""
+_MANY_TEXTS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,5 +139,7 @@ def _label_texts(cells: arrow.Array) -> tuple[Integers, dict[int, str]]:
     """A code for each cell, and by code the texts that are labels."""
     codes, texts = arrow.encoded(cells)
     possible = np.flatnonzero(arrow.matches(texts, _WHOLE_WORD))
+    if len(possible) > _MANY_TEXTS:
+        possible = possible[arrow.matches(texts.take(arrow.from_numpy(possible)), _AT_AN_END)]
     pairs = zip(possible.tolist(), texts.take(arrow.from_numpy(possible)).to_pylist(), strict=True)
     return codes, {code: text.strip() for code, text in pairs if says_total(text) or says_net(text)}
