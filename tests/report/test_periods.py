@@ -2,8 +2,8 @@ import pytest
 
 from regworkbench.analysis.lens import Lens
 from regworkbench.insights.time.periods import reported_periods
+from regworkbench.report.as_json.periods import period_fields
 from regworkbench.report.export import PDF
-from regworkbench.report.json_periods import period_fields
 from regworkbench.report.sections.periods import over_time
 from tests.making import pdf_texts, scored
 

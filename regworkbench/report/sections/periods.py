@@ -20,6 +20,7 @@ from regworkbench.insights.time.periods import (
     bias_metric,
     tracked_metric,
 )
+from regworkbench.report.as_json.periods import period_fields
 from regworkbench.report.elements import (
     Cell,
     Charts,
@@ -30,7 +31,6 @@ from regworkbench.report.elements import (
     metric_cell,
     number_cell,
 )
-from regworkbench.report.json_periods import period_fields
 
 
 def over_time(periods: PeriodScores | None, with_table: bool = False) -> Iterator[Element]:

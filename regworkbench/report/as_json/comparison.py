@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from regworkbench.analysis.results import Results
-from regworkbench.report.json_values import metric_values
+from regworkbench.report.as_json.values import metric_values
 
 if TYPE_CHECKING:
     from regworkbench.insights.compare.leaderboard import Comparison

@@ -12,9 +12,9 @@ from regworkbench.analysis.wording.naming import has_source_cells, key_texts, so
 from regworkbench.arrays import Rows
 from regworkbench.insights.guesses import guesses_behind
 from regworkbench.insights.side_by_side import Summary, set_summaries, target_summaries
-from regworkbench.report.json_comparison import comparison_fields
-from regworkbench.report.json_groups import group_fields
-from regworkbench.report.json_values import metric_values
+from regworkbench.report.as_json.comparison import comparison_fields
+from regworkbench.report.as_json.groups import group_fields
+from regworkbench.report.as_json.values import metric_values
 from regworkbench.report.notes import notes_on
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def json_report(results: Results, digest: "Digest | None", with_groups: bool = T
         report["comparison"] = comparison_fields(results, digest.comparison)
         report |= {"tolerance": digest.tolerance, "coverage": digest.coverage}
     if digest or analysis.lens.target is not None:
-        from regworkbench.report.json_periods import period_fields
+        from regworkbench.report.as_json.periods import period_fields
 
         report["over_time"] = period_fields(results)
     fields = (f'  "{name}": {_written(name, value)}' for name, value in (report | grouped).items())
