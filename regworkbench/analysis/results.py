@@ -1,5 +1,6 @@
 """Evaluate an analysis on a table."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -13,6 +14,7 @@ from regworkbench.analysis.basis import Basis, basis_key, make_basis
 from regworkbench.analysis.choices import Analysis
 from regworkbench.analysis.corrections import Correction
 from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS
+from regworkbench.analysis.scoring.by_model import ByModel
 from regworkbench.analysis.scoring.score import Score
 from regworkbench.analysis.scoring.tally import Tally, tally_of
 from regworkbench.analysis.scoring.timeline import Timeline
@@ -103,12 +105,10 @@ class Results:
         return Timeline(self.table, self.analysis.structure, self.basis)
 
     @cached_property
-    def scores(self) -> tuple[Score, ...]:
+    def scores(self) -> Sequence[Score]:
         """One for each of the analysis's models."""
-        return tuple(
-            self.tally.score(index, model.predictors, self.timeline)
-            for index, model in enumerate(self.analysis.models)
-        )
+        tally, timeline, models = self.tally, self.timeline, self.analysis.models
+        return ByModel(len(models), lambda index: tally.score(index, models[index].predictors, timeline))
 
     @property
     def score(self) -> Score:
@@ -192,7 +192,7 @@ def evaluate(
         nearest, progress = unexcluded, part_of(progress, 0.9, 1)
     tally = nearest.with_exclusions(analysis.exclusions) if analysis.exclusions else unexcluded
     # A total's rows lie all over the table, and only a report asks for the sums of rows that are added up.
-    tally = tally if analysis.add_up_by else tally.summed(progress)
+    tally = tally if analysis.add_up_by else tally.summed(progress, analysis.shown)
     results = Results(table, analysis, tally, unexcluded, before)
     if not results.counts.used:
         raise UserError("That would exclude every row, and leave nothing to score.")

@@ -99,3 +99,17 @@ def test_a_column_is_never_compared_with_itself():
     assert analysis.with_actual("c") == Analysis("c", (Model("b", 3),))
     assert analysis.with_predicted("a") == analysis.swapped() == Analysis("b", (Model("a", 3),))
     assert analysis.with_predicted("c") == replace(analysis, shown=1)
+
+
+def test_models_that_are_not_shown_catch_up_with_any_run_of_clicks_bit_for_bit():
+    random = np.random.default_rng(0)
+    names = ["predicted", "second", "third"]
+    columns = {name: random.normal(size=70_000) for name in ("actual", *names)}
+    results = scored(columns, models=tuple(map(Model, names)))
+    for step, row in enumerate(random.integers(70_000, size=30).tolist()):
+        analysis = replace(results.analysis.excluding([row], ""), shown=step // 7 % 3)
+        results = evaluate(results.table, analysis, results)
+        if step % 9 == 8:
+            afresh = evaluate(results.table, analysis)
+            assert [each.sums for each in results.scores] == [each.sums for each in afresh.scores]
+            assert results.counts == afresh.counts

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.scoring.by_model import ByModel
 from regworkbench.analysis.scoring.score import Chunk, Score, Selection
 from regworkbench.analysis.scoring.sums import Sums, merge, sum_rows
 from regworkbench.analysis.scoring.timeline import Timeline
@@ -16,42 +18,56 @@ from regworkbench.cache import Cache
 from regworkbench.progress import Progress, no_progress
 
 
+class _Draft(NamedTuple):
+    """One model's row of sums for each block."""
+
+    blocks: Floats
+    stale: frozenset[int] = frozenset()
+    """The blocks that are still to be summed under the tally's exclusions."""
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     """Every model's block sums under one set of exclusions."""
 
     basis: Basis
     exclusions: Exclusions
-    blocks: tuple[Floats, ...]
-    stale: frozenset[int] = frozenset()
-    """The blocks that are still to be summed under these exclusions."""
+    _drafts: tuple[_Draft, ...]
     _scores: Cache = field(default_factory=Cache, init=False)
 
     def with_exclusions(self, exclusions: Exclusions) -> "Tally":
-        """The blocks that this changes are summed by `summed`, or else when the sums are first asked for."""
-        changed = exclusions.blocks_changed_from(self.exclusions)
-        return Tally(self.basis, exclusions, self.blocks, self.stale.union(changed)) if changed else self
-
-    def summed(self, progress: Progress = no_progress) -> "Tally":
-        if not self.stale:
+        """The blocks that this changes are summed by `summed`, or else when a model's sums are asked for."""
+        if not (changed := exclusions.blocks_changed_from(self.exclusions)):
             return self
-        basis, blocks = self.basis, tuple(each.copy() for each in self.blocks)
-        for done, block in enumerate(sorted(self.stale)):
-            progress(done / len(self.stale))
-            rows = basis.kept_in(block, self.exclusions)
-            actual, weights = basis.actual[rows], None if basis.weights is None else basis.weights[rows]
-            for sums, predicted in zip(blocks, basis.predicted, strict=True):
-                sums[block] = sum_rows(actual, predicted[rows], weights)
-        return Tally(basis, self.exclusions, blocks)
+        drafts = (_Draft(blocks, stale.union(changed)) for blocks, stale in self._latest())
+        return Tally(self.basis, exclusions, tuple(drafts))
+
+    def summed(self, progress: Progress = no_progress, shown: int | None = None) -> "Tally":
+        """After a click, which changes one block, only the model at the index `shown` is summed at once."""
+        drafts = dict(enumerate(self._latest()))
+        if shown is not None and len(drafts[shown].stale) <= 1:
+            drafts = {shown: drafts[shown]}
+        self.blocks.known.update(_summed(self.basis, self.exclusions, drafts, progress))
+        return self
+
+    def _latest(self) -> list[_Draft]:
+        known = self.blocks.known
+        return [_Draft(known[model]) if model in known else each for model, each in enumerate(self._drafts)]
 
     @cached_property
-    def sums(self) -> tuple[Sums, ...]:
-        return tuple(merge(each) for each in self.summed().blocks)
+    def blocks(self) -> ByModel[Floats]:
+        drafts, summed = self._drafts, partial(_summed, self.basis, self.exclusions)
+        return ByModel(len(drafts), lambda model: summed({model: drafts[model]}, no_progress)[model])
+
+    @cached_property
+    def sums(self) -> ByModel[Sums]:
+        blocks = self.blocks
+        return ByModel(len(blocks), lambda model: merge(blocks[model]))
 
     @property
     def used_count(self) -> int:
-        if not self.stale:
-            return int(self.sums[0].rows)
+        if summed := [*self.blocks.known]:
+            return int(self.sums[summed[0]].rows)
         return self.basis.eligible_count - int(np.count_nonzero(self.basis.eligible[self.exclusions.rows]))
 
     def used(self) -> Mask:
@@ -64,6 +80,22 @@ class Tally:
         chunks = partial(_used_chunks, self.basis, self.exclusions, model)
         make = partial(Score, self.sums[model], predictors, chunks, timeline)
         return self._scores.get((model, predictors), make, depends_on=timeline)
+
+
+def _summed(
+    basis: Basis, exclusions: Exclusions, drafts: dict[int, _Draft], progress: Progress
+) -> dict[int, Floats]:
+    """By the index of each of these models, its blocks with none stale."""
+    found = {model: each.blocks.copy() if each.stale else each.blocks for model, each in drafts.items()}
+    stale = sorted({block for each in drafts.values() for block in each.stale})
+    for done, block in enumerate(stale):
+        progress(done / len(stale))
+        rows = basis.kept_in(block, exclusions)
+        actual, weights = basis.actual[rows], None if basis.weights is None else basis.weights[rows]
+        for model, draft in drafts.items():
+            if block in draft.stale:
+                found[model][block] = sum_rows(actual, basis.predicted[model][rows], weights)
+    return found
 
 
 def chunk_of(basis: Basis, model: int, rows: Selection) -> Chunk:
@@ -79,5 +111,5 @@ def _used_chunks(basis: Basis, exclusions: Exclusions, model: int) -> Iterator[C
 
 
 def tally_of(basis: Basis, progress: Progress) -> Tally:
-    blank = tuple(np.zeros((basis.block_count, len(Sums._fields))) for _ in basis.predicted)
-    return Tally(basis, Exclusions(), blank, frozenset(range(basis.block_count))).summed(progress)
+    blank = _Draft(np.zeros((basis.block_count, len(Sums._fields))), frozenset(range(basis.block_count)))
+    return Tally(basis, Exclusions(), (blank,) * len(basis.predicted)).summed(progress)

@@ -330,7 +330,7 @@ class Session(QObject):
 
 def _cost_of_totals(roll_up: RollUp, totals: Rows) -> int:
     """Of finding their rows, and of sorting those among the exclusions."""
-    return len(roll_up.totals) + sort_cost(int(roll_up.sizes[totals].sum()))
+    return (len(roll_up.totals) if len(totals) > 1 else 0) + sort_cost(int(roll_up.sizes[totals].sum()))
 
 
 def _have_same_guesses(one: Results, other: Results) -> bool:
