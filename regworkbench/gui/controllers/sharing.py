@@ -15,7 +15,6 @@ from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.controllers.document import Document
 from regworkbench.gui.core.context import Context
 from regworkbench.gui.widgets.messages import Answer, ask, choose_target, warn
-from regworkbench.insights.digest import Digest
 from regworkbench.progress import Progress
 from regworkbench.project.work import ReportDetails
 
@@ -135,6 +134,6 @@ class Sharing(Controller):
     def _report(self) -> "Report":
         from regworkbench.report.document import Report
 
-        results, found = self.session.results, self.session.digest
+        results = self.session.results
         assert results
-        return Report(results, self._document.details, found if isinstance(found, Digest) else None)
+        return Report(results, self._document.details, self.session.ready_digest)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -19,10 +20,12 @@ from regworkbench.analysis.totals.roll_up import RollUp
 from regworkbench.arrays import Rows, distinct
 from regworkbench.errors import UserError
 from regworkbench.gui.core.jobs import Jobs, is_quick, scan_cost, sort_cost
-from regworkbench.insights.digest import Digest, digest
 from regworkbench.insights.guesses import guesses_behind
 from regworkbench.progress import Progress
 from regworkbench.tables import Guess, Source, Table
+
+if TYPE_CHECKING:
+    from regworkbench.insights.digest import Digest
 
 Move = Callable[[History], History]
 _PAUSE_BEFORE_DIGEST_MS = 250
@@ -78,6 +81,11 @@ class Session(QObject):
     def source(self) -> Results | None:
         """The results of the rows of `table`, with the user's own analysis."""
         return self.results and self.results.source
+
+    @property
+    def ready_digest(self) -> "Digest | None":
+        """None also where it failed, or was stopped."""
+        return None if isinstance(self.digest, UserError) else self.digest
 
     def open(self, table: Table | None, results: Results | None) -> None:
         self.changed_sources = ()
@@ -313,7 +321,7 @@ class Session(QObject):
             stopped = partial(
                 self._digest_ready, UserError("The checks were stopped. They run again after any change.")
             )
-            work = partial(digest, results)
+            work = partial(_digest, results)
             self.jobs.run(
                 "digest",
                 work,
@@ -323,9 +331,15 @@ class Session(QObject):
                 label="Checking",
             )
 
-    def _digest_ready(self, outcome: Digest | UserError) -> None:
+    def _digest_ready(self, outcome: "Digest | UserError") -> None:
         self.digest = outcome
         self.digest_changed.emit()
+
+
+def _digest(results: Results, progress: Progress) -> "Digest":
+    from regworkbench.insights.digest import digest  # the first plots do not wait for every check to load
+
+    return digest(results, progress)
 
 
 def _cost_of_totals(roll_up: RollUp, totals: Rows) -> int:

@@ -11,8 +11,6 @@ from regworkbench.gui.widgets.fold import Fold
 from regworkbench.gui.widgets.layouts import STRETCH, clear, column, holder, row
 from regworkbench.gui.widgets.text import label
 from regworkbench.insights.checks.evidence import Finding
-from regworkbench.insights.checks.findings import listed
-from regworkbench.insights.digest import Digest
 
 _SHOWN_AT_FIRST = 3
 
@@ -42,16 +40,19 @@ class Findings(Fold):
         if found is None:
             self.heading.setText("Findings (…)")
             return
+        from regworkbench.insights.checks.findings import listed  # loaded by now, with the digest
+
         self._clear()
-        findings = listed(found.findings) if isinstance(found, Digest) else []
-        self.heading.setText(f"Findings ({len(findings)})" if isinstance(found, Digest) else "Findings")
+        digest = self._session.ready_digest
+        findings = listed(digest.findings) if digest else []
+        self.heading.setText(f"Findings ({len(findings)})" if digest else "Findings")
         for place, finding in enumerate(findings):
             (self._first if place < _SHOWN_AT_FIRST else self._others).addWidget(self._entry(finding))
         if others := findings[_SHOWN_AT_FIRST:]:
             self._more.heading.setText(f"{len(others)} more")
             self._more.show()
         if not findings:
-            text = "The checks found nothing to point out." if isinstance(found, Digest) else str(found)
+            text = "The checks found nothing to point out." if digest else str(found)
             self._first.addWidget(label(text, quiet=True))
 
     def _entry(self, finding: Finding) -> QWidget:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSpinBox
@@ -31,7 +32,9 @@ from regworkbench.gui.widgets.fold import Fold
 from regworkbench.gui.widgets.layouts import STRETCH, column, holder, row
 from regworkbench.gui.widgets.text import label, set_text
 from regworkbench.insights.compare.intervals import Interval, interval_text, missing_intervals
-from regworkbench.insights.digest import Digest
+
+if TYPE_CHECKING:
+    from regworkbench.insights.digest import Digest
 
 _FIRST_STEP = "Click a point to exclude it as an outlier, and again to bring it back."
 
@@ -53,10 +56,10 @@ class MoreMetrics(Panel):
         _show(self._lines, [metric for metric in MORE_METRICS if metric not in pinned], results)
         if not self.tolerance.isModified():
             self.tolerance.setText(str(results.analysis.tolerance or ""))
-        found = self.session.digest
+        found = self.session.ready_digest
         for text in (self.intervals, self.shares):
-            text.setEnabled(isinstance(found, Digest))
-        if isinstance(found, Digest):
+            text.setEnabled(found is not None)
+        if found:
             set_text(self.shares, "\n".join(filter(None, (found.tolerance, found.coverage))))
             self.intervals.setText(_interval_text(found))
 
@@ -78,7 +81,7 @@ def _show(lines: MetricLines, metrics: Sequence[Metric], results: Results) -> No
     lines.setVisible(bool(metrics))
 
 
-def _interval_text(found: Digest) -> str:
+def _interval_text(found: "Digest") -> str:
     ranges = [
         f"{metric.label} {interval_text(metric, interval)}"
         for metric in MAIN_METRICS

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu
 
 from regworkbench.analysis.wording.row_text import toggle_text
-from regworkbench.drawing.picture import Plot, as_image
 from regworkbench.figures.chart import Chart
 from regworkbench.figures.points import Pick, PointChart
 from regworkbench.gui.core.context import Context
 from regworkbench.gui.dialogs.correctable import add_corrections
 from regworkbench.gui.plot.view import PlotView
 from regworkbench.gui.widgets.text import literal
+
+if TYPE_CHECKING:
+    from regworkbench.drawing.picture import Plot
 
 _MOST_ROWS_LISTED = 15
 
@@ -63,11 +66,15 @@ class PlotMenu(QMenu):
         self.addAction("Export figure…", self._export)
         self.popup(place)
 
-    def _plot(self) -> Plot | None:
+    def _plot(self) -> "Plot | None":
+        from regworkbench.drawing.picture import Plot
+
         chart, results = self._chart(), self._context.session.results
         return Plot(chart, results, self._view.view) if chart and results and chart.serves(results) else None
 
     def _copy(self) -> None:
+        from regworkbench.drawing.picture import as_image
+
         def put(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._context.say("Copied the figure")

@@ -32,7 +32,6 @@ from regworkbench.insights.compare.leaderboard import (
     leaderboard_metrics,
     model_entries,
 )
-from regworkbench.insights.digest import Digest
 
 _FEWEST_ROWS = 10
 _LINES_ALWAYS_IN_VIEW = 5
@@ -92,8 +91,8 @@ class Compare(Tab):
     def refresh(self, results: Results) -> None:
         found, names = self.session.digest, results.analysis.predicted
         # The last verdict and baselines stay, greyed: a list that moved would misdirect a click.
-        if isinstance(found, Digest):
-            self._comparison = found.comparison
+        if digest := self.session.ready_digest:
+            self._comparison = digest.comparison
         entries = model_entries(results)
         used = words.counted(results.counts.used, results.row_word)
         notes = [
