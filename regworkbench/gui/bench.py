@@ -33,7 +33,11 @@ from regworkbench.gui.widgets.text import literal
 if TYPE_CHECKING:
     from regworkbench.gui.workspace import Workspace
 
-_NEEDED_LATER = ("regworkbench.project.recovery", "regworkbench.gui.dialogs.export")
+_NEEDED_LATER = (
+    "regworkbench.project.recovery",
+    "regworkbench.gui.tabs.kinds",
+    "regworkbench.gui.dialogs.export",
+)
 """Too slow to import on the UI thread, and not worth holding up the first plots for."""
 
 

@@ -12,27 +12,15 @@ from regworkbench.gui.panels.columns import ColumnsPanel
 from regworkbench.gui.panels.metrics import MetricsPanel
 from regworkbench.gui.panels.notices import Notices
 from regworkbench.gui.plot.pane import PlotPane
-from regworkbench.gui.tabs.compare import Compare
-from regworkbench.gui.tabs.groups import ByGroup
-from regworkbench.gui.tabs.over_time import ByTime
+from regworkbench.gui.tabs.offered import HAS_CONTENT
 from regworkbench.gui.tabs.overview import Overview
-from regworkbench.gui.tabs.patterns import Patterns
-from regworkbench.gui.tabs.rows import AllRows
-from regworkbench.gui.tabs.side_by_side import Sets, Targets
 from regworkbench.gui.tabs.tab import Tab
 from regworkbench.gui.tabs.unchosen import Unchosen
 from regworkbench.gui.widgets.layouts import column, holder, scrolling
 from regworkbench.insights.checks.evidence import Evidence
 
 AnyTab = TypeVar("AnyTab", bound=Tab)
-_PAGES: tuple[type[Tab], ...] = (Overview, Targets, Sets, Compare, ByGroup, ByTime, Patterns, AllRows)
-_PAGE_OF_VIEW: dict[str, type[Tab]] = {
-    "compare": Compare,
-    "sets": Sets,
-    "groups": ByGroup,
-    "time": ByTime,
-    "against": Patterns,
-}
+_TITLES = [*HAS_CONTENT]
 
 
 class Workspace(QSplitter):
@@ -45,9 +33,9 @@ class Workspace(QSplitter):
         self.notices = Notices(context)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.tabBar().setAccessibleName("Pages")
-        self._frames = {kind: column() for kind in _PAGES}
-        for kind, frame in self._frames.items():
-            self.tabs.addTab(holder(frame), kind.title)
+        self._frames = {title: column() for title in _TITLES}
+        for title, frame in self._frames.items():
+            self.tabs.addTab(holder(frame), title)
         self.tabs.currentChanged.connect(self._build_page)
         self.overview = self.page(Overview)
         self._middle = QStackedWidget()
@@ -69,7 +57,7 @@ class Workspace(QSplitter):
         """The page of this kind, built when first wanted, so that unopened pages cost nothing."""
         if kind not in self._pages:
             self._pages[kind] = kind(self._context)
-            self._frames[kind].addWidget(self._pages[kind])
+            self._frames[kind.title].addWidget(self._pages[kind])
             self._pages[kind].show()
         page = self._pages[kind]
         assert isinstance(page, kind)
@@ -77,11 +65,11 @@ class Workspace(QSplitter):
 
     def build_ahead(self) -> None:
         """Build the page with the most plots, which takes too long to build and fill in one step."""
-        self.page(ByTime)
+        self._build_page(_TITLES.index("Over time"))
 
     def show_page(self, kind: type[AnyTab]) -> AnyTab:
-        self.tabs.setTabVisible(_PAGES.index(kind), True)
-        self.tabs.setCurrentIndex(_PAGES.index(kind))
+        self.tabs.setTabVisible(_TITLES.index(kind.title), True)
+        self.tabs.setCurrentIndex(_TITLES.index(kind.title))
         return self.page(kind)
 
     def show_overview(self) -> None:
@@ -92,7 +80,9 @@ class Workspace(QSplitter):
         self.tabs.setCurrentIndex(offered[(offered.index(self.tabs.currentIndex()) + step) % len(offered)])
 
     def show_evidence(self, evidence: Evidence) -> None:
-        self.show_page(_PAGE_OF_VIEW.get(evidence.view, Overview)).show_evidence(evidence)
+        from regworkbench.gui.tabs.kinds import PAGE_OF_VIEW
+
+        self.show_page(PAGE_OF_VIEW.get(evidence.view, Overview)).show_evidence(evidence)
         self.fit()
         rows = NO_ROWS if evidence.rows is None else evidence.rows
         self._session.find_and_select(lambda: np.sort(rows), size=len(rows))
@@ -114,13 +104,15 @@ class Workspace(QSplitter):
         (self.overview.residuals.view if self._session.results else self.columns.actual).setFocus()
 
     def _build_page(self, index: int) -> None:
-        self.page(_PAGES[index])
+        from regworkbench.gui.tabs.kinds import PAGE_OF_TITLE
+
+        self.page(PAGE_OF_TITLE[_TITLES[index]])
 
     def _offer_pages(self) -> None:
         results = self._session.results
         self._middle.setCurrentIndex(bool(results))
         self._sides[1].setVisible(bool(results))
-        for index, kind in enumerate(_PAGES if results else ()):
-            wanted = index == self.tabs.currentIndex() or bool(results and kind.has_content(results))
+        for index, has_content in enumerate(HAS_CONTENT.values() if results else ()):
+            wanted = index == self.tabs.currentIndex() or bool(results and has_content(results))
             if wanted != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, wanted)

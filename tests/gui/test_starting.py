@@ -1,4 +1,6 @@
 import gc
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -33,3 +35,12 @@ def test_a_table_is_freed_once_another_is_shown(deliveries):
     deliveries.open(SALARIES.path)
     deliveries.wait_for_findings()
     assert table() is None
+
+
+def test_the_first_plots_wait_for_no_other_page_or_check():
+    script = (
+        "import sys, regworkbench.gui.bench, regworkbench.gui.workspace; "
+        "later = 'gui.tabs.compare', 'gui.dialogs.arrange', 'insights.digest', 'drawing.picture'; "
+        "print([name for name in later if f'regworkbench.{name}' in sys.modules])"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

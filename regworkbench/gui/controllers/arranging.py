@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -18,11 +18,9 @@ from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.controllers.document import Document
 from regworkbench.gui.controllers.opening import Opening
 from regworkbench.gui.core.context import Context
-from regworkbench.gui.dialogs.arrange import ArrangeDialog
 from regworkbench.gui.dialogs.carry_over import CarryOverDialog
 from regworkbench.gui.dialogs.guesses import GuessesDialog
 from regworkbench.gui.dialogs.reading import ReadingDialog
-from regworkbench.gui.dialogs.step_forms import Plan
 from regworkbench.gui.dialogs.structure import StructureDialog
 from regworkbench.gui.widgets.messages import Answer, ask, choose_files, warn
 from regworkbench.progress import Progress, part_of
@@ -34,6 +32,9 @@ from regworkbench.tables.steps.pivot import Pivot
 from regworkbench.tables.steps.plan import plan_addition, plan_append, plan_join
 from regworkbench.tables.steps.suggest import arranged
 
+if TYPE_CHECKING:
+    from regworkbench.gui.dialogs.step_forms import Plan
+
 Planner = Callable[[Table, Table], Step]
 
 
@@ -42,7 +43,9 @@ class Arranging(Controller):
         super().__init__(window, context)
         self._document, self._opening = document, opening
 
-    def arrange(self, first: Plan | None = None) -> None:
+    def arrange(self, first: "Plan | None" = None) -> None:
+        from regworkbench.gui.dialogs.arrange import ArrangeDialog
+
         def use(arrangement: Table) -> None:
             if arrangement is not table:
                 self._change("arrangement of the data", lambda _: arrangement)

@@ -1,4 +1,7 @@
-"""Commands on rows: exclude, restore, give reasons, correct, suggest outliers and filter."""
+"""Commands on rows: exclude, restore, give reasons, correct, suggest outliers and filter.
+
+Dialogs load when wanted.
+"""
 
 from dataclasses import replace
 
@@ -9,11 +12,7 @@ from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.errors import UserError
 from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.dialogs.correctable import ask_correction
-from regworkbench.gui.dialogs.filter import FilterDialog
-from regworkbench.gui.dialogs.missing import MissingDialog
 from regworkbench.gui.dialogs.reason import ReasonDialog
-from regworkbench.gui.dialogs.skipped import SkippedDialog
-from regworkbench.gui.dialogs.suggest import SuggestDialog
 
 
 class Excluding(Controller):
@@ -62,16 +61,24 @@ class Excluding(Controller):
         self.session.edit("removal of all corrections", lambda analysis: replace(analysis, corrections=()))
 
     def edit_missing(self) -> None:
+        from regworkbench.gui.dialogs.missing import MissingDialog
+
         if results := self.session.source:
             MissingDialog(self.window, self.session, results.analysis).open()
 
     def suggest(self) -> None:
+        from regworkbench.gui.dialogs.suggest import SuggestDialog
+
         SuggestDialog(self.window, self.context).open()
 
     def list_skipped(self) -> None:
+        from regworkbench.gui.dialogs.skipped import SkippedDialog
+
         if results := self.session.source:
             SkippedDialog(self.window, self.context, results).open()
 
     def edit_filter(self, column: str | None = None) -> None:
+        from regworkbench.gui.dialogs.filter import FilterDialog
+
         if results := self.session.source:
             FilterDialog(self.window, self.context, results, column).open()

@@ -31,7 +31,6 @@ from regworkbench.gui.widgets.buttons import Link
 from regworkbench.gui.widgets.fold import Fold
 from regworkbench.gui.widgets.layouts import STRETCH, column, holder, row
 from regworkbench.gui.widgets.text import label, set_text
-from regworkbench.insights.compare.intervals import Interval, interval_text, missing_intervals
 
 if TYPE_CHECKING:
     from regworkbench.insights.digest import Digest
@@ -82,6 +81,8 @@ def _show(lines: MetricLines, metrics: Sequence[Metric], results: Results) -> No
 
 
 def _interval_text(found: "Digest") -> str:
+    from regworkbench.insights.compare.intervals import Interval, interval_text, missing_intervals
+
     ranges = [
         f"{metric.label} {interval_text(metric, interval)}"
         for metric in MAIN_METRICS

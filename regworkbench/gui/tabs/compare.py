@@ -33,7 +33,6 @@ from regworkbench.insights.compare.leaderboard import (
     model_entries,
 )
 
-_FEWEST_ROWS = 10
 _LINES_ALWAYS_IN_VIEW = 5
 _TALLEST = 2**24 - 1
 _NAME, _PREDICTORS = "Model", "Predictors"
@@ -77,10 +76,6 @@ class Compare(Tab):
         content.installEventFilter(self)
         self.setLayout(column(self.split("compare", {self._scrolled: 67, self.plot: 33})))
         self.session.digest_changed.connect(self.request_refresh)
-
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return len(results.analysis.models) > 1 or results.table.row_count >= _FEWEST_ROWS
 
     def reset(self) -> None:
         self.session.jobs.drop(self)

@@ -88,10 +88,6 @@ class ByGroup(Tab):
         )
         self.arrange(column(pickers, self._note), self.split("groups", {self.plot: 55, self.table: 45}))
 
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return len(results.table.names) > 1 + len(results.analysis.models)
-
     def reset(self) -> None:
         self.jobs.drop(self)
         self._card = self._grouped = self._sort = self._judge = None

@@ -26,7 +26,6 @@ from regworkbench.gui.widgets.text import label, set_text
 from regworkbench.insights.time.axis import time_column
 from regworkbench.insights.time.periods import tracked_metric
 
-_FEWEST_ROWS = 12
 ROW_ERRORS = "Each row’s error"
 
 
@@ -74,10 +73,6 @@ class ByTime(Tab):
         controls = column(row(*fields[:3], STRETCH, spacing=14), self._lower_controls, self.sentence)
         shares = dict[QWidget, int](zip(self._panes, (36, 32, 32, 45), strict=True))
         self.arrange(controls, self.split("periods", shares))
-
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return results.table.row_count >= _FEWEST_ROWS or bool(time_column(results))
 
     def reset(self) -> None:
         self.jobs.drop(self)

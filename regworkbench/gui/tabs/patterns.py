@@ -15,8 +15,6 @@ from regworkbench.insights.checks.evidence import Evidence
 from regworkbench.tables import guess_columns
 from regworkbench.tables.roles.codes import is_code
 
-_FEWEST_ROWS = 8
-
 
 class Patterns(Tab):
     title = "Patterns"
@@ -32,10 +30,6 @@ class Patterns(Tab):
             label("A slope, curve or funnel means that the model misses something.", quiet=True), 1
         )
         self.arrange(controls, self.split("patterns", {self.against: 1, self.quantiles: 1}))
-
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return results.table.row_count >= _FEWEST_ROWS
 
     def reset(self) -> None:
         self._is_set_up = False

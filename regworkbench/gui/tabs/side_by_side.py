@@ -18,7 +18,6 @@ from regworkbench.insights.side_by_side import Summary, set_conditions, set_summ
 from regworkbench.progress import Progress
 from regworkbench.report.elements import text_of
 from regworkbench.report.side_by_side import SETS_REMARK, TARGETS_REMARK, problems_of, summary_listing
-from regworkbench.tables import guess_columns
 
 _MOST_PROBLEMS = 3
 _MOST_LETTERS = 24
@@ -94,10 +93,6 @@ class Targets(_SideBySide):
     remark = f"{TARGETS_REMARK} Click a target to look at it on the other pages."
     summarise = staticmethod(target_summaries)
 
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return bool(guess_columns(results.source.table).targets)
-
     def is_shown(self, results: Results, name: str) -> bool:
         return name == results.analysis.actual
 
@@ -110,10 +105,6 @@ class Sets(_SideBySide):
     title, subject = "Training and test", "Set"
     remark = f"{SETS_REMARK} Click a set to look at it on the other pages."
     summarise = staticmethod(set_summaries)
-
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return bool(set_conditions(results))
 
     def is_shown(self, results: Results, name: str) -> bool:
         return set_conditions(results).get(name) in results.source.analysis.filters

@@ -12,10 +12,6 @@ from regworkbench.insights.checks.evidence import Evidence
 class Tab(Panel):
     title: str
 
-    @staticmethod
-    def has_content(results: Results) -> bool:
-        return True
-
     def refresh(self, results: Results) -> None:
         """For a page whose parts follow the results by themselves, there is nothing more to do."""
 
