@@ -1,3 +1,3 @@
 """See how good your predictions are, without programming."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

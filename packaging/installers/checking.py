@@ -1,10 +1,11 @@
 """What the checks of all three systems share."""
 
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from installers.project import LICENCES
+from installers.project import LICENCES, VERSION
 
 _MOST_SECONDS = 300
 
@@ -41,6 +42,30 @@ def expect_command_line(folder: Path, *program: str | Path, **options: Any) -> N
     report = ["report", "sales.csv", "--json", "--group", "région", "--output", "sales.pdf"]
     expect_says("the command line reads Windows-1252", '"mse": 4.0', *program, *report, cwd=folder, **options)
     expect("it writes a PDF with text", b"/FontFile" in (folder / "sales.pdf").read_bytes())
+
+
+def expect_upgrade(
+    download: Path, install: Callable[[Path], object], folder: Path, *program: str | Path
+) -> None:
+    """Installs `download` over each other release beside it, and opens a project which that one saved."""
+    others = sorted(set(download.parent.glob(download.name.replace(VERSION, "*"))) - {download})
+    if not others:
+        print(f"not tried: an upgrade, as {download.parent} holds no earlier download")
+    for earlier in others:
+        install(earlier)
+        (table := folder / "pay.csv").write_text(
+            "actual,predicted\n4,4.5\n5,5\n6,5.5\n7,7.5\n18,8\n", "utf-8"
+        )
+        saving = ["report", table.name, "--exclude", "6", "--reason", "typo", "--output", "pay.regwb"]
+        expect_says(f"{earlier.name} saves a project", "4 used", *program, *saving, cwd=folder)
+        table.unlink()
+        install(download)
+        expect_says("the upgrade takes its place", VERSION, *program, "--version")
+        for part in ('"mse": 0.1875', '"mse": 20.15', '"reason": "typo"'):
+            expect_says(
+                f"its project has {part}", part, *program, "report", "pay.regwb", "--json", cwd=folder
+            )
+        expect_self_test(f"over {earlier.name}", *program)
 
 
 def expect_licences(folder: Path) -> None:

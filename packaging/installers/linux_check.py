@@ -6,7 +6,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from installers.checking import expect, expect_command_line, expect_licences, expect_says, expect_self_test
+from installers.checking import (
+    expect,
+    expect_command_line,
+    expect_licences,
+    expect_says,
+    expect_self_test,
+    expect_upgrade,
+)
 from installers.commands import output_of, require, run
 from installers.linux import ARCHIVE, DEB, HOME
 from installers.project import NAME
@@ -65,9 +72,12 @@ def _check_missing_library(root: Path) -> None:
 
 
 def _check_deb(root: Path) -> None:
-    shutil.copy(DEB, root / "tmp")
+    def install(deb: Path) -> None:
+        shutil.copy(deb, root / "tmp")
+        _apt(root, "install", "--no-install-recommends", "--allow-downgrades", f"./{deb.name}")
+
     _apt(root, "update")
-    _apt(root, "install", "--no-install-recommends", f"./{DEB.name}")
+    install(DEB)
     _check_libraries(root)
     expect_licences(root / HOME)
     run("desktop-file-validate", root / f"usr/share/applications/{NAME}.desktop")
@@ -76,6 +86,7 @@ def _check_deb(root: Path) -> None:
     expect_self_test("on X11", *_inside(root, "QT_QPA_PLATFORM=xcb", NAME, display=True))
     expect_command_line(root / "tmp", *_inside(root, NAME))
     expect_says("a missing display is explained", "There is no display", *_inside(root, NAME), status=2)
+    expect_upgrade(DEB, install, root / "tmp", *_inside(root, _OFFSCREEN, NAME))
     _apt(root, "purge", NAME)
     left = list((root / "usr").rglob(f"*{NAME}*"))
     expect("removing the package leaves nothing", not left, left)

@@ -9,7 +9,14 @@ from pathlib import Path
 import pefile
 
 from installers import windows_registry as registry
-from installers.checking import expect, expect_command_line, expect_equal, expect_licences, expect_self_test
+from installers.checking import (
+    expect,
+    expect_command_line,
+    expect_equal,
+    expect_licences,
+    expect_self_test,
+    expect_upgrade,
+)
 from installers.project import NAME, VERSION
 from installers.windows import INSTALLER, OLDER_FILE, OLDER_INSTALLER, pack_older_release
 
@@ -38,6 +45,7 @@ def check_installer() -> None:
             _check_first_install(Path(folder))
             _check_upgrade(Path(folder, NAME).resolve())
             _check_long_path()
+            expect_upgrade(INSTALLER, _install, Path(folder), _USUAL_FOLDER / f"{NAME}.com")
         finally:
             if registry.exists(_LISTING):
                 _uninstall()
