@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -79,6 +80,7 @@ class Addresses:
         return f"{self.sheets[code >> _SHEET_SHIFT - _COLUMN_SHIFT]}!{column_letters(code & 0xFFFF)}"
 
 
+@cache
 def column_letters(position: int) -> str:
     """A for position 0, and AA for 26."""
     earlier, last = divmod(position, 26)

@@ -14,7 +14,7 @@ from regworkbench.tables import arrow, limits
 from regworkbench.tables.column import Column
 from regworkbench.tables.names import unique_names
 from regworkbench.tables.roles.scored import guess_columns
-from regworkbench.tables.steps.keys import NO_KEY, is_among, is_single, key_codes
+from regworkbench.tables.steps.keys import NO_KEY, is_among, key_codes, single_codes
 from regworkbench.tables.steps.rows import quoted_list, rearranged, sheet_label, stacked, with_addresses
 from regworkbench.tables.table import Input, Reader, Step, Table
 from regworkbench.tables.values.problems import MALFORMED
@@ -107,10 +107,8 @@ def _match(table: Table, other: Table, step: Join) -> _Match:
 
 def _single_keys(table: Table, codes: Integers, names: tuple[str, ...], horizon: str | None) -> Integers:
     """The codes of the rows whose key occurs once, or once with each horizon, and `NO_KEY` for the others."""
-    whole = (
-        key_codes((table, [*names, table.column(horizon)]))[0] if horizon and horizon not in names else codes
-    )
-    return np.where(is_single(whole), codes, NO_KEY)
+    apart = key_codes((table, [table.column(horizon)])) if horizon and horizon not in names else []
+    return single_codes(codes, apart)
 
 
 def _partners(keys: Integers, others: Integers) -> Rows:

@@ -95,9 +95,12 @@ def is_among(codes: Integers, others: Integers) -> Mask:
     return gathered(_occurring(others, int(codes.max(initial=0))), codes, False)
 
 
-def is_single(codes: Integers) -> Mask:
-    """Which of `codes` occur once. `NO_KEY` does not."""
-    return np.asarray(occurrences(codes) == 1 if has_repeats(codes) else codes != NO_KEY)
+def single_codes(codes: Integers, apart: Sequence[Integers] = ()) -> Integers:
+    """`codes`, with `NO_KEY` for those that occur several times with the same codes in `apart`."""
+    whole = combined([codes, *apart])
+    if has_repeats(whole):
+        return np.where(occurrences(whole) == 1, codes, NO_KEY)
+    return np.where(whole == NO_KEY, NO_KEY, codes) if apart else codes
 
 
 def has_repeats(codes: Integers) -> bool:

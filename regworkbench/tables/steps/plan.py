@@ -16,16 +16,14 @@ from regworkbench.tables.roles.structure import guess_structure
 from regworkbench.tables.steps.append import Append
 from regworkbench.tables.steps.join import Join, Pair
 from regworkbench.tables.steps.keys import (
-    NO_KEY,
-    combined,
     distinct_count,
     has_repeats,
     is_among,
-    is_single,
     key_codes,
     key_counts,
     overlap,
     possible_keys,
+    single_codes,
 )
 from regworkbench.tables.steps.measure_labels import is_actual
 from regworkbench.tables.steps.period_headers import names_a_period
@@ -189,10 +187,7 @@ def _best_key(table: Table, other: Table, candidates: Sequence[Pair]) -> tuple[P
     def paired(pairs: Sequence[Pair]) -> float:
         """The greater of the two sides' shares of rows that find a partner."""
         sides = key_codes((table, [ours for ours, _ in pairs]), (other, [theirs for _, theirs in pairs]))
-        single = [
-            np.where(is_single(combined([codes, *apart])), codes, NO_KEY)
-            for codes, apart in zip(sides, horizons, strict=True)
-        ]
+        single = [single_codes(codes, apart) for codes, apart in zip(sides, horizons, strict=True)]
         if all(apart and has_repeats(codes) for codes, apart in zip(single, horizons, strict=True)):
             return 0
         return max(np.count_nonzero(is_among(one, two)) / len(one) for one, two in (single, single[::-1]))
