@@ -25,7 +25,7 @@ from regworkbench.tables.values.vocabulary import MODEL
 _SIGNS = {"tab": "\t", "\\t": "\t", "space": " ", "point": ".", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
-def read_work(request: Namespace, whole: bool) -> Work:
+def read_work(request: Namespace, whole: bool, writes_files: bool) -> Work:
     """Unless the `whole` table is needed, only the columns in use are kept in memory."""
     options, has_steps = _options(request), request.join or request.append or request.model_column
     if request.file.suffix.lower() == SUFFIX:
@@ -38,7 +38,8 @@ def read_work(request: Namespace, whole: bool) -> Work:
         return open_project(request.file)
 
     files = Files()
-    table = read_table(request.file, options, only=None if whole or has_steps else partial(_in_use, request))
+    only = None if whole or has_steps else partial(_in_use, request)
+    table = read_table(request.file, options, only=only, with_digest=bool(writes_files or has_steps))
     table = _arranged(request, table, files, with_sheets=not request.join)
     for path in request.append or []:
         other = _arranged(request, files.open(path, options), files, with_sheets=not request.join)

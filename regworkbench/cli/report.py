@@ -39,7 +39,7 @@ def run_report(request: Namespace) -> str:
 def _report(request: Namespace) -> str:
     writes_files = bool(request.output or request.rows_output)
     is_full = writes_files or request.findings
-    work = read_work(request, whole=is_full or needs_structure(request))
+    work = read_work(request, is_full or needs_structure(request), writes_files)
     if writes_files:
         _check_targets(request, work.table)
     names_rows = bool(work.table.steps and (request.exclude or request.correct))

@@ -27,30 +27,36 @@ FIRST_ROWS = 1000
 
 
 def read_table(
-    path: Path, options: ReadOptions = DETECT, progress: Progress = no_progress, only: Only | None = None
+    path: Path,
+    options: ReadOptions = DETECT,
+    progress: Progress = no_progress,
+    only: Only | None = None,
+    with_digest: bool = True,
 ) -> Table:
     """Read a whole file, which is closed and no longer needed afterwards.
 
-    `only` saves memory where few columns will be used. It holds their headers or positions,
-    or is a function that picks them from a table of the file's first rows. The result is the same,
-    except that the SHA-256 may be empty and that using another column reads the file again.
+    `only` saves memory where few columns will be used. It holds their headers or positions, or is a function
+    that picks them from a table of the file's first rows. The result is the same, except that using
+    another column reads the file again. Without `with_digest`, the source's SHA-256 may be empty.
     """
-    return _read(Path(path), options, progress, only)
+    return _read(Path(path), options, progress, only, with_digest)
 
 
 def read_pasted(text: str, options: ReadOptions = DETECT, progress: Progress = no_progress) -> Table:
-    return _read(text, options, progress, None)
+    return _read(text, options, progress, None, with_digest=True)
 
 
-def _read(source: Path | str, asked: ReadOptions, progress: Progress, only: Only | None) -> Table:
+def _read(
+    source: Path | str, asked: ReadOptions, progress: Progress, only: Only | None, with_digest: bool
+) -> Table:
     progress(0)
     with opened(source) as file:
         if isinstance(source, Path) and is_parquet(file):
             from regworkbench.tables.read.parquet.table import read_parquet
 
-            table = read_parquet(source, file, asked, progress, with_digest=only is None)
+            table = read_parquet(source, file, asked, progress, with_digest)
             return _with_totals(table, _last_rows(table), table.names)
-        grid = grid_of(source, file, asked, progress, with_digest=only is None)
+        grid = grid_of(source, file, asked, progress, with_digest)
         layout = layout_of(grid, asked)
         blocks = grid.blocks(layout)
         kept = None
