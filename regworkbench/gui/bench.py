@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
 
 from regworkbench.analysis.residuals.error_scale import is_in_percent, suits_percent
 from regworkbench.figures.scales import suits_log_axes
+from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.commands import COMMANDS, TOOLS, Need
 from regworkbench.gui.controllers.arranging import Arranging
 from regworkbench.gui.controllers.document import Document
@@ -113,6 +114,7 @@ class Bench(QObject):
             )
 
         workspace = self.workspace
+        self.context.jobs.run(STARTING, do_nothing, lambda _: workspace.overview)  # in a step of its own
         self.session.opened.connect(prepare_the_rest, Qt.ConnectionType.SingleShotConnection)
 
     def close(self) -> None:

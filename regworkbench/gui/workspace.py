@@ -37,7 +37,6 @@ class Workspace(QSplitter):
         for title, frame in self._frames.items():
             self.tabs.addTab(holder(frame), title)
         self.tabs.currentChanged.connect(self._build_page)
-        self.overview = self.page(Overview)
         self._middle = QStackedWidget()
         self._middle.addWidget(Unchosen(context))
         self._middle.addWidget(holder(column(self.notices, self.tabs, spacing=0)))
@@ -52,6 +51,10 @@ class Workspace(QSplitter):
         self.restoreState(context.settings.state("layout/workspace"))
         self._session.opened.connect(self._start_afresh)
         self._session.changed.connect(self._offer_pages)
+
+    @property
+    def overview(self) -> Overview:
+        return self.page(Overview)
 
     def page(self, kind: type[AnyTab]) -> AnyTab:
         """The page of this kind, built when first wanted, so that unopened pages cost nothing."""

@@ -48,6 +48,7 @@ def by_view(watch):
     def measure(name, pane=None, gestures=None):
         watch.pane = pane or watch.pane
         watch.wait_for_findings()
+        watch.wait_for_recovery_copy()
         line(name, *map(duration, watch.clicks(10, gestures)))
         watch.window.commands["restore_all"].trigger()
         watch.settle()
@@ -59,7 +60,6 @@ def by_view(watch):
 
     header("10 million rows", "Click", "Undo", "Redo")
     watch.load(csv_file(10 * MILLION))
-    watch.wait_for_recovery_copy()
     overview, show = watch.workspace.overview, watch.workspace.show_page
     plain = watch.results.analysis.grouped_by(Grouping("region"))
     views = {
@@ -90,7 +90,9 @@ def by_view(watch):
     pick(over_time.charted, ROW_ERRORS)
     measure("Over time, each row’s error", over_time.errors)
     watch.load(csv_file(10 * MILLION, "25 models"))
-    measure("25 models", overview.residuals)
+    measure("25 models, while the recovery copy is written", overview.residuals)
+    watch.click(0)
+    measure("25 models")
 
 
 def run():

@@ -20,7 +20,7 @@ STARTING = "starting"
 """The channel on which the window loads its parts. Other outcomes wait for it, as nothing could show them."""
 _STACK_BYTES = 16 << 20
 """macOS gives a thread too little for Python to import with."""
-_PLOTS_FIRST_MS = 150
+_PAUSE_MS = 150
 _QUICK_COST = 600_000
 """How many values can be visited within a frame."""
 
@@ -111,7 +111,8 @@ class Jobs(QObject):
         """Do `work` in place of any job on `channel`: at once if its `cost` is small, or else on a thread.
 
         `work` may use only what it was handed, never the session or a widget. `done` or `failed` follows on
-        the UI thread; `abandoned` does after a cancel or a fault. A job that `can_wait` lets plots go first.
+        the UI thread; `abandoned` does after a cancel or a fault. One that `can_wait` lets plots, and a run
+        of clicks, go first.
         """
         if self._closed:
             return
@@ -122,7 +123,7 @@ class Jobs(QObject):
             return
         start = partial(self._start, job, work)
         if can_wait:
-            QTimer.singleShot(_PLOTS_FIRST_MS, self, start)
+            QTimer.singleShot(_PAUSE_MS, self, start)
         elif self._held is None:
             start()
         else:

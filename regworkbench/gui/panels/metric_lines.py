@@ -83,7 +83,8 @@ class MetricLines(QWidget):
         self._is_waiting = bool(slow)
         if slow:
             work = partial(_texts_of_each, slow, results)
-            self._context.jobs.run(self, work, self._show, cost=sort_cost(results.table.row_count))
+            cost = sort_cost(results.table.row_count)
+            self._context.jobs.run(self, work, self._show, cost=cost, can_wait=True)
         self._look_pending()
 
     def _show(self, found: dict[Metric, LineTexts]) -> None:

@@ -136,7 +136,7 @@ class MetricsPanel(Panel):
         judging, pinned = judging_metric(results.analysis.lens), pinned_metrics(results.analysis.lens)
         self._awaits_headline = True
         cost = 0 if judging.instant else sort_cost(results.table.row_count)
-        self.jobs.run("headline", lambda _: headline(results), self._show_headline, cost=cost)
+        self.jobs.run("headline", lambda _: headline(results), self._show_headline, cost=cost, can_wait=True)
         self._look_pending()
         self._main.refresh(results)
         _show(self._judging, [metric for metric in pinned if metric is judging], results)

@@ -158,8 +158,15 @@ class PlotPane(Panel):
         self.jobs.drop((self, "figure"))
         self._veil()
         cost = sort_cost(results.table.row_count * len(results.scores))
+        follows_a_click = holds_still and recipe is self._made_by
         self.jobs.run(
-            (self, "chart"), lambda _: recipe(results), adopt, failed=failed, label="Drawing", cost=cost
+            (self, "chart"),
+            lambda _: recipe(results),
+            adopt,
+            failed=failed,
+            label="Drawing",
+            cost=cost,
+            can_wait=follows_a_click,
         )
 
     def _draw(self) -> None:

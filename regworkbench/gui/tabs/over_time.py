@@ -98,6 +98,9 @@ class ByTime(Tab):
         if self._asked and self._asked[0] is results and self._asked[1] == wanted and self._page:
             self._lay_out(results, self._page)
             return
+        follows_a_click = bool(
+            self._asked and self._asked[0].basis is results.basis and self._asked[1] == wanted
+        )
         self._asked = results, wanted
         for pane in (self.tracked, self.bias):
             pane.set_recipe(None)
@@ -115,6 +118,7 @@ class ByTime(Tab):
             abandoned=self._forget_request,
             label="Scoring the periods",
             cost=cost,
+            can_wait=follows_a_click,
         )
 
     def _ready(self, results: Results, page: TimePage | None) -> None:

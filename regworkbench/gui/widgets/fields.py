@@ -13,7 +13,7 @@ from regworkbench.analysis.residuals.error_scale import is_in_percent, percentag
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.wording import effects
 from regworkbench.analysis.wording.audit import changes, value_text
-from regworkbench.analysis.wording.naming import SOURCE_HEADER, has_source_cells, source_cells
+from regworkbench.analysis.wording.naming import SOURCE_HEADER, has_source_cells, sole_sheet, source_cells
 from regworkbench.arrays import Floats, Integers, Rows
 from regworkbench.errors import UserError
 from regworkbench.gui.widgets.item_model import Field
@@ -64,9 +64,7 @@ def name_fields(results: Results) -> list[Field]:
 
 def source_fields(results: Results) -> list[Field]:
     """The row's source cells, or no field for a table that was not rearranged."""
-    found = (results.table.columns[name].addresses for name in results.analysis.scored_columns)
-    sheets = {sheet for addresses in found if addresses for sheet in addresses.sheets}
-    obvious = f"{min(sheets)}!" if len(sheets) == 1 else ""  # the room goes to what differs
+    obvious = f"{sheet}!" if (sheet := sole_sheet(results)) else ""  # the room goes to what differs
 
     def texts(rows: Rows) -> list[str]:
         return [cells.replace(obvious, "") for cells in source_cells(results, rows)]
