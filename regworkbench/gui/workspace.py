@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget
 
 from regworkbench.analysis.exclusions import NO_ROWS
@@ -21,6 +21,7 @@ from regworkbench.insights.checks.evidence import Evidence
 
 AnyTab = TypeVar("AnyTab", bound=Tab)
 _TITLES = [*HAS_CONTENT]
+_IDLE_CHECK_MS = 100
 
 
 class Workspace(QSplitter):
@@ -51,6 +52,8 @@ class Workspace(QSplitter):
         self.restoreState(context.settings.state("layout/workspace"))
         self._session.opened.connect(self._start_afresh)
         self._session.changed.connect(self._offer_pages)
+        if self._session.table:  # it was opened just now
+            self._start_afresh()
 
     @property
     def overview(self) -> Overview:
@@ -68,7 +71,10 @@ class Workspace(QSplitter):
 
     def build_ahead(self) -> None:
         """Build the page with the most plots, which takes too long to build and fill in one step."""
-        self._build_page(_TITLES.index("Over time"))
+        if self._context.jobs.running:  # beside them it would take several times as long
+            QTimer.singleShot(_IDLE_CHECK_MS, self, self.build_ahead)
+        else:
+            self._build_page(_TITLES.index("Over time"))
 
     def show_page(self, kind: type[AnyTab]) -> AnyTab:
         self.tabs.setTabVisible(_TITLES.index(kind.title), True)
