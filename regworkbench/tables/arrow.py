@@ -229,7 +229,7 @@ class Labels(Sequence[str]):
 def order_of(values: NDArray[Any], falling: bool = False) -> Integers:
     """A stable sort's order, with NaN and NaT last."""
     if values.dtype == np.float64:
-        return _order_of_floats(np.where(np.isnan(values), np.nan, 0 - values if falling else values + 0))
+        return _order_of_floats(values, falling)
     array = (
         from_numpy(values.view(np.int64), ~np.isnat(values))
         if values.dtype.kind == "M"
@@ -239,14 +239,30 @@ def order_of(values: NDArray[Any], falling: bool = False) -> Integers:
     return to_numpy(order, np.uint64).view(np.int64)
 
 
-def _order_of_floats(values: Floats) -> Integers:
+def _order_of_floats(values: Floats, falling: bool) -> Integers:
     """numpy sorts values many times faster than it orders them, so each carries its row in its last bits."""
-    row_bits = (1 << len(values).bit_length()) - 1
-    keys = values.view(np.int64)
-    keys = (keys ^ (keys >> 63) & np.iinfo(np.int64).max) & ~row_bits | np.arange(len(values))
+
+    def comparable(some: Floats) -> Floats:
+        """Rising, with one kind of zero and one of NaN."""
+        return np.where(np.isnan(some), np.nan, 0 - some if falling else some + 0)
+
+    row_bits, keys = (1 << len(values).bit_length()) - 1, np.empty(len(values), np.int64)
+    for start in range(0, len(values), PIECE_ROWS):
+        bits = comparable(values[start : start + PIECE_ROWS]).view(np.int64)
+        bits ^= (bits >> 63) & np.iinfo(np.int64).max
+        keys[start : start + PIECE_ROWS] = bits & ~row_bits | np.arange(start, start + len(bits))
     keys.sort()
-    order = keys & row_bits
-    return order[np.argsort(values[order], kind="stable")]  # quick, as only the last bits can be out of order
+    # Only values that differ in just those last bits can still be out of order.
+    is_close = np.zeros(len(keys), bool)
+    for start in range(0, len(keys), PIECE_ROWS):
+        part, marks = (each[start : start + PIECE_ROWS + 1] for each in (keys, is_close))
+        is_same = ((part[1:] ^ part[:-1]) & ~row_bits) == 0
+        marks[1:] |= is_same
+        marks[:-1] |= is_same
+    keys &= row_bits
+    close = keys[is_close]
+    keys[is_close] = close[np.argsort(comparable(values[close]), kind="stable")]
+    return keys
 
 
 def blank_rows(columns: Iterable[Array], count: int) -> Integers:

@@ -25,3 +25,12 @@ def test_many_different_numbers_are_coded_as_arrow_codes_them(spread):
     (codes, distinct), expected = arrow.encoded(values), values.dictionary_encode()
     assert np.array_equal(codes, expected.indices)
     assert distinct.equals(expected.dictionary)
+
+
+@pytest.mark.parametrize("falling", [False, True])
+def test_floats_that_differ_in_their_last_bits_are_ordered_stably(falling):
+    random = np.random.default_rng(0)
+    values = random.integers(-20_000, 20_000, 150_000) * (1 + random.integers(0, 3, 150_000) * 2.0**-52)
+    values[random.integers(0, len(values), 60)] = [np.nan, -np.nan, -0.0, 0.0, np.inf, -np.inf] * 10
+    expected = np.argsort(-values if falling else values, kind="stable")
+    assert np.array_equal(arrow.order_of(values, falling), expected)
