@@ -29,6 +29,8 @@ def run():
 
     header("Start to", "Ours", "Peer")
     compared("An empty window, beside a bare PySide6 one", WINDOW, script("bare window"))
+    small = csv_file(1000)
+    compared("Plots of 1,000 rows, beside the pandas script", [*WINDOW, small], script("pandas", small))
     compared("Plots of 10 million rows, beside the pandas script", [*WINDOW, path], script("pandas", path))
 
     forms = ("decimal commas", "currency", "Windows-1252")
