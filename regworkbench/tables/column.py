@@ -1,7 +1,6 @@
 """One column's cells, with what is known about how to read them."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -20,6 +19,8 @@ EXACT_WHOLE_NUMBERS = 2.0**53
 DURATION_UNIT = "h"
 """Of the durations in every file, so that two files can be joined."""
 HOURS_A_DAY = 24
+_ZONED_SECONDS = 2**33
+"""About 270 years from 1970. A placeholder beyond that, such as 31 December 9999, takes the offset there."""
 
 Role = Literal["actual", "predicted"]
 
@@ -167,10 +168,20 @@ class Column:
 
 def local_times(timestamps: Array) -> Array:
     """As the clocks of their zone show them, without the zone. In UTC for a zone that is not known."""
-    if timestamps.type.tz is not None:
-        with suppress(pa.ArrowInvalid):
-            return pc.local_timestamp(timestamps)
-    return timestamps.cast(pa.timestamp(timestamps.type.unit))
+    in_utc = timestamps.cast(pa.timestamp(timestamps.type.unit))
+    if timestamps.type.tz is None:
+        return in_utc
+    # Arrow's own conversion needs the system's list of zones, which Windows may lack. pandas brings one.
+    import pandas as pd
+
+    seconds = arrow.to_numpy(in_utc.cast(pa.timestamp("s"), safe=False), np.int64)
+    seconds = seconds.clip(-_ZONED_SECONDS, _ZONED_SECONDS)
+    try:
+        local = pd.DatetimeIndex(seconds.view("datetime64[s]"), tz="UTC").tz_convert(timestamps.type.tz)
+    except (KeyError, ValueError):
+        return in_utc
+    offsets = local.tz_localize(None).asi8 - seconds
+    return pc.add(in_utc, arrow.from_numpy(offsets).cast(pa.duration("s")))
 
 
 def as_text(values: Array) -> Array:

@@ -170,7 +170,7 @@ def test_a_picture_has_each_group_in_its_colour(qapp, rows):
     spread = np.random.default_rng(0).uniform(0, 0.02, rows)
     results = scored(
         {
-            "actual": group * 2.0 + spread,
+            "actual": group * 2.0 + spread + 4 * (np.arange(rows) == 7),  # leaves room below any legend
             "predicted": group + spread[::-1],
             "shop": [f"s{each}" for each in group],
         },

@@ -227,7 +227,7 @@ def test_too_many_pixels_are_refused_at_once_but_not_as_vectors(user, dialog):
 def test_a_figure_is_never_saved_over_the_source(user, tmp_path):
     user.open(source := awkward_tables.write("five_rows", tmp_path))
     before = source.read_bytes()
-    (tmp_path / "link.png").symlink_to(source)
+    (tmp_path / "link.png").hardlink_to(source)
     from_plot_menu(user, "Export figure…")
     user.press("Save")
     user.choose_file(tmp_path / "link")

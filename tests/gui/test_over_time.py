@@ -44,6 +44,7 @@ def test_the_example_shows_its_monthly_totals_and_errors(time, sheet):
 
 def test_a_click_selects_a_period_in_every_plot(user, time):
     QTest.mouseMove(time.tracked.view.viewport(), point(time.tracked, 2))
+    user.wait_until(QToolTip.text)
     assert "2025-03: 48 rows" in QToolTip.text()
     click(user, time.tracked, 2)
     months = user.results.table.dates("Date")[user.session.selection].astype("M8[M]").astype(str)

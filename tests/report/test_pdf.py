@@ -29,11 +29,10 @@ def blue_shapes(path):
 
 
 def test_the_points_are_drawn_where_they_belong(written):
-    dots = [
-        shape
-        for shape in blue_shapes(written(scored(SALARIES), PDF))[0]
-        if 10 < min(shape[2:]) <= max(shape[2:]) < 17
-    ]
+    shapes = blue_shapes(written(scored(SALARIES), PDF))[0]
+    dots = [shape for shape in shapes if 8 < min(shape[2:]) <= max(shape[2:]) < 17]
+    legend = min(top for _, top, *_ in dots)
+    dots = [dot for dot in dots if dot[1] > legend + 2]
     assert len(dots) == 10
     x, y = np.array(sorted(dots)[5:])[:, :2].T
     assert (x - x[0]) / (x[-1] - x[0]) == pytest.approx(

@@ -82,3 +82,15 @@ def test_a_timestamp_belongs_to_the_day_of_its_zone(parquet, zone):
     column = table.columns["when"]
     in_utc = replace(column, dialect=replace(column.dialect, in_utc=True))
     assert in_utc.text().to_pylist() == ["2025-01-31 23:00:00", ""]
+
+
+def test_a_zone_that_nobody_knows_is_read_as_utc(parquet):
+    instant = datetime.datetime(2025, 1, 31, 23, tzinfo=datetime.UTC)
+    when = pa.array([instant], pa.timestamp("ms", "UTC")).cast(pa.timestamp("ms", "Mars/Olympus"))
+    assert parquet({"when": when}).texts("when", [0]) == ["2025-01-31 23:00:00"]
+
+
+def test_the_last_day_of_9999_may_have_a_zone(parquet):
+    instants = [datetime.datetime(year, 12, 31, 23, tzinfo=datetime.UTC) for year in (2025, 9999)]
+    table = parquet({"until": pa.array(instants, pa.timestamp("us", "Europe/Berlin"))})
+    assert table.dates("until").astype("datetime64[D]").astype(str).tolist() == ["2026-01-01", "10000-01-01"]

@@ -39,7 +39,7 @@ class ValueAddedTable(QWidget):
         fields = [
             Field("Model", lambda items: [names[item] for item in items.tolist()], 14, is_whole=True),
             *(
-                Field(header, partial(texts, key), max(len(header) - 4, 20), is_figure=True)
+                Field(header, partial(texts, key), 20, is_figure=True)
                 for key, header in added.headers.items()
             ),
         ]

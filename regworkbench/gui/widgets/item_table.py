@@ -150,7 +150,7 @@ class ItemTable(QTableView):
         widths = [
             max(
                 int(0.95 * digit * each.letters),
-                *map(font.horizontalAdvance, (f"▾ {each.header[:30]}", each.above)),
+                *map(font.horizontalAdvance, (f"▾ {each.header[:40]}", each.above)),
             )
             + 16
             if each.header
