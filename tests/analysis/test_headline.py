@@ -56,3 +56,8 @@ def test_totals_are_called_totals():
     rows = scored(DEMAND | {"family": ["a", "a", "b", "b"]}, lens=Lens("wape"))
     totals = evaluate(rows.table, replace(rows.analysis, add_up_by=(Grouping("family"),))).scored()
     assert headline(totals) == f"Totals are off by 2% of the actual total. {LOW}"
+
+
+def test_billions_are_named():
+    results = scored({"actual": [-5e9, 9e9], "predicted": [-9.479e9, 4.521e9]})
+    assert headline(results).startswith("Predictions are off by 4.479 billion on average.")

@@ -53,8 +53,8 @@ def test_value_added_has_a_line_for_each_forecast(user, page):
     assert page.value_added.isVisible()
     assert [table.text(0, place) for place in range(4)] == [
         "Statistical forecast",
-        "+5 (+50%)",
-        "+115 (+95.8%)",
+        "+5.00 (+50%)",
+        "+115.00 (+96%)",
         "",
     ]
     assert table.text(1, 3) == "-8.03 (-161%)"

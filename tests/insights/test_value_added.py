@@ -7,6 +7,7 @@ import pytest
 from regworkbench.analysis.filters import NumberRange
 from regworkbench.analysis.lens import Lens
 from regworkbench.analysis.metrics import MAE, METRICS
+from regworkbench.insights.compare.value_added import Gain, ValueAdded
 from regworkbench.insights.digest import digest
 from regworkbench.insights.stats.study import Study
 from regworkbench.progress import no_progress
@@ -143,3 +144,9 @@ def test_the_report_gives_every_pinned_metric(chain):
     assert headers[0] == "WAPE"
     assert sorted(headers) == sorted([*(metric.label for metric in METRICS[1:]), "Predictors"])
     assert added.rows[2][3].text == "-2.67 points (-50%)"
+
+
+def test_every_gain_has_the_same_decimals():
+    gains = {"a": Gain("a", 9, 5, 10), "b": Gain("b", 9, 5, 120.25), "c": Gain("c", 9, 13.034, 5)}
+    added = ValueAdded(MAE, {}, {"model": gains}, "")
+    assert [*map(added.text, gains.values())] == ["+5.00 (+50%)", "+115.25 (+96%)", "-8.03 (-161%)"]

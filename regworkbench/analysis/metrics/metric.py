@@ -94,10 +94,16 @@ class Metric:
             return words.number(value, min(2 - math.floor(math.log10(1 - share)), 16))
         return words.number(value, 5 if 10 <= abs(value) < 1000 else 4)
 
+    def in_a_sentence(self, value: Value) -> str:
+        """As `figure`, but billions and trillions are named."""
+        return (
+            self.figure(value) if isinstance(value, Undefined) or abs(value) < 1000 else words.readable(value)
+        )
+
     def _readable(self, value: float) -> str:
         if self.sides and abs(value) < 1:  # what is left when errors cancel has few digits that matter
             return words.number(value, 2)
-        return words.readable(value) if abs(value) >= 1000 else self.figure(value)
+        return self.in_a_sentence(value)
 
     def text(self, value: Value, unit: str) -> str:
         """The number with its unit. Only a currency's sign can stand before the number."""

@@ -59,7 +59,7 @@ def _by(metric: Metric, results: Results) -> str:
     unit = words.unit_of_errors(analysis.unit) if is_in_units else metric.unit("")
     size = _SENTENCES[metric.key].format(
         subject="Totals" if results.added_up_from else "Predictions",
-        value=words.with_unit(metric.figure(value) if is_in_units else words.number(value, 3), unit),
+        value=words.with_unit(metric.in_a_sentence(value) if is_in_units else words.number(value, 3), unit),
         weighting=f", weighted by {analysis.weight_column}" if analysis.weight_column else "",
     )
     if not are_amounts(results):

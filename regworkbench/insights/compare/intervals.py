@@ -29,7 +29,7 @@ class Interval(NamedTuple):
 
 
 def interval_text(metric: Metric, interval: Interval) -> str:
-    return f"{metric.figure(interval.low)} to {metric.figure(interval.high)}"
+    return f"{metric.in_a_sentence(interval.low)} to {metric.in_a_sentence(interval.high)}"
 
 
 def missing_intervals(found: dict[str, Interval | Undefined]) -> list[str]:

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
-from regworkbench import words
+from regworkbench.analysis.column_format import ColumnFormat
 from regworkbench.analysis.metrics import UNDEFINED_TEXT, Metric
 from regworkbench.insights.stats.study import Contender, Study
 
@@ -60,8 +61,18 @@ class ValueAdded:
         """Such as "+4.21 points (+24%)"."""
         if not math.isfinite(gain.amount):
             return UNDEFINED_TEXT
-        amount = _signed(gain.amount, 3) + (" points" if self.metric.unit_rule == "percent" else "")
-        return f"{amount} ({_signed(gain.percent, 3)}%)" if math.isfinite(gain.percent) else amount
+        amounts, shares = self._formats
+        amount = _signed(gain.amount, amounts) + (" points" if self.metric.unit_rule == "percent" else "")
+        return f"{amount} ({_signed(gain.percent, shares)}%)" if math.isfinite(gain.percent) else amount
+
+    @cached_property
+    def _formats(self) -> tuple[ColumnFormat, ColumnFormat]:
+        """Of the amounts and of the shares, so that every cell has the same decimals."""
+        gains = [gain for of_model in self.gains.values() for gain in of_model.values()]
+        return (
+            ColumnFormat.of([gain.amount for gain in gains], 3),
+            ColumnFormat.of([gain.percent for gain in gains], 2),
+        )
 
 
 def value_added(study: Study) -> ValueAdded | None:
@@ -91,5 +102,5 @@ def value_added(study: Study) -> ValueAdded | None:
     return ValueAdded(metric, headers, gains, assumption) if headers else None
 
 
-def _signed(value: float, digits: int) -> str:
-    return f"{'+' if value > 0 else ''}{words.number(value, digits)}"
+def _signed(value: float, style: ColumnFormat) -> str:
+    return f"{'+' if value > 0 else ''}{style.text(value)}"

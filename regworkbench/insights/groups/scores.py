@@ -248,4 +248,4 @@ def _mean_and_spread(metric: Metric, values: Floats, unit: str) -> str:
     mean, deviation = float(values.mean()), float(values.std(ddof=1))
     if not math.isfinite(mean + deviation):
         return ""
-    return f"{metric.label} is {metric.figure(mean)} ± {words.amount(deviation, metric.unit(unit), 3)}"
+    return f"{metric.label} is {metric.in_a_sentence(mean)} ± {words.amount(deviation, metric.unit(unit), 3)}"

@@ -264,7 +264,7 @@ class Study:
         """The metric's value with the user's unit, to as many digits as the metrics panel shows."""
         if metric.unit_rule != "same":
             return metric.text(metric.of(score), "")
-        return words.with_unit(metric.figure(metric.of(score)), self.results.analysis.unit)
+        return words.with_unit(metric.in_a_sentence(metric.of(score)), self.results.analysis.unit)
 
     def amount(self, value: float) -> str:
         return words.amount(value, self.results.analysis.unit)
