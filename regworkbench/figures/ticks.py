@@ -26,6 +26,9 @@ _FEWEST_TICKS = 3
 _SHORT_NAMES = {3: "k", 6: "M", 9: "bn"}
 _YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
 
+LONG_NAME_LETTERS = 25
+"""Names this long often differ only in how they end, so they are cut in the middle."""
+
 
 class Tick(NamedTuple):
     value: float
@@ -84,7 +87,7 @@ class Axis:
             max(0, math.ceil(first / every) * every), min(len(self.names), math.floor(last) + 1), every
         )
         length = 32 if upright else int(min(each * every - 1, 30))
-        return [Tick(sign * place, words.shortened(self.names[place] or BLANK, length)) for place in places]
+        return [Tick(sign * place, _cut(self.names[place] or BLANK, length)) for place in places]
 
     def _number_ticks(self, low: float, high: float, wanted: float, is_short: bool = False) -> list[Tick]:
         size = max(abs(low), abs(high))
@@ -139,3 +142,10 @@ def _date_ticks(low: float, high: float, wanted: float) -> list[Tick]:
     labels = moments.astype("datetime64[m]" if unit == "h" else moments.dtype).astype(str)
     seconds = moments.astype("datetime64[s]").view(np.int64)
     return [Tick(float(value), label.replace("T", " ")) for value, label in zip(seconds, labels, strict=True)]
+
+
+def _cut(name: str, length: int) -> str:
+    """On one line, and cut to `length`: a long name in the middle, and any other at the end."""
+    line = " ".join(name.split())
+    tail = (length - 1) // 2 if len(line) >= LONG_NAME_LETTERS else 0
+    return line if len(line) <= length else f"{line[: length - 1 - tail]}…{line[len(line) - tail :]}"

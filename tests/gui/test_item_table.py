@@ -1,6 +1,9 @@
 import pytest
+from PySide6.QtGui import QImage, QPainter
 
 from regworkbench.gui.tabs.rows import AllRows
+from regworkbench.gui.widgets.item_header import draw_cell
+from regworkbench.gui.widgets.item_model import Field
 from tests.making import write_csv
 
 
@@ -32,3 +35,16 @@ def test_a_longer_code_gets_its_room_when_it_scrolls_into_view(user, tmp_path):
     assert not is_whole(table, 200, 3)
     table.scrollToBottom()
     assert is_whole(table, 200, 3)
+
+
+def test_long_names_that_differ_at_the_end_look_different(user):
+    def drawn(size):
+        image = QImage(140, 20, QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            draw_cell(
+                painter, image.rect(), f"Organic wholegrain cereal, family pack {size}", Field("Item", list)
+            )
+        return image
+
+    assert drawn(12) == drawn(12) != drawn(24)

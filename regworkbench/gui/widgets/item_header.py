@@ -11,10 +11,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView
 
+from regworkbench import words
+from regworkbench.figures.ticks import LONG_NAME_LETTERS
 from regworkbench.gui.widgets.item_model import Field, ItemModel
 
 _Align = Qt.AlignmentFlag
-_ELIDE = Qt.TextElideMode.ElideRight
+_END, _MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 _FLUSH_LEFT, _FLUSH_RIGHT = (side | _Align.AlignVCenter for side in (_Align.AlignLeft, _Align.AlignRight))
 _SLIVER_PIXELS = 60
 
@@ -71,5 +73,6 @@ def part_in_view(left: int, width: int, edge: int) -> int:
 def draw_cell(painter: QPainter, rect: QRect, text: str, field: Field) -> None:
     if text and rect.width():
         room = rect.adjusted(7, 0, -7, 0)
-        line = painter.fontMetrics().elidedText(" ".join(text[:400].split()), _ELIDE, room.width())
+        cut = _END if field.is_figure or len(text) < LONG_NAME_LETTERS else _MIDDLE
+        line = painter.fontMetrics().elidedText(words.shortened(text[:1000], 400), cut, room.width())
         painter.drawText(room, _FLUSH_RIGHT if field.is_figure else _FLUSH_LEFT, line)
