@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF
+from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
@@ -15,6 +15,7 @@ from regworkbench.analysis.filters import Values
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.lens import Lens
 from regworkbench.analysis.metrics import MAE, R2, RMSE
+from regworkbench.drawing.axes import ticks_for
 from regworkbench.drawing.canvas import Canvas
 from regworkbench.drawing.colours import PRINT
 from regworkbench.drawing.frame import draw_heading, font_of_size, heading_lines
@@ -235,3 +236,25 @@ def test_a_figure_is_never_saved_over_the_source(user, tmp_path):
     user.answer("OK")
     assert source.read_bytes() == before
     assert user.dialog.windowTitle() == "Export figure"
+
+
+def test_the_next_figure_has_the_same_size_format_and_statistics_but_its_own_titles(user, dialog):
+    dialog.wide.setValue(123)
+    user.pick(dialog.format, "SVG")
+    dialog.statistics.item(2).setCheckState(Qt.CheckState.Checked)
+    user.type(dialog.titles["Title"], "Figure 1")
+    user.press("Copy")
+    from_plot_menu(user, "Export figure…")
+    again = user.dialog
+    assert (again.wide.value(), again.high.value(), again.format.value) == (123, 180, "SVG")
+    assert again._chosen().wording.statistics == (RMSE,)
+    assert again.titles["Title"].text() == "Actual vs predicted"
+
+
+def test_long_names_that_differ_at_the_end_are_told_apart_on_an_axis(user):
+    names = tuple(f"Organic wholegrain breakfast cereal, family pack {size}" for size in (12, 24))
+    labels = [
+        tick.label
+        for tick in ticks_for(Axis(names=names), -1.5, 0.5, 300, QFontMetricsF(font_of_size(12)), True)
+    ]
+    assert [(label[:7], label[-7:]) for label in labels] == [("Organic", "pack 12"), ("Organic", "pack 24")]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt
+from PySide6.QtCore import QMimeData, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -79,8 +79,7 @@ class FigureDialog(Dialog):
         )
         choices.setFixedWidth(46 * self.fontMetrics().horizontalAdvance("0"))
         self.arrange(row(choices, column(self.preview, self.note), spacing=16))
-        self.preset.setCurrentIndex(0)
-        self._use_preset()
+        self._recall()
 
     def accept(self) -> None:
         """The dialog stays until the file is written, so that a refusal loses nothing that was typed."""
@@ -116,8 +115,30 @@ class FigureDialog(Dialog):
         box.toggled.connect(self._refresh)
         return box
 
+    def _recall(self) -> None:
+        """Start from the last figure's size, format and statistics. Its titles were about that plot alone."""
+        settings = self._context.settings
+        self.format.setCurrentText(settings.text("figure/format"))
+        with QSignalBlocker(self.statistics):
+            for place, metric in enumerate(self._metrics):
+                if metric.key in settings.text("figure/statistics").split():
+                    self.statistics.item(place).setCheckState(Qt.CheckState.Checked)
+        try:
+            size = Size(*map(int, settings.text("figure/size").split()))
+        except (TypeError, ValueError):
+            size = self._plot.size
+        self._use_size(size)
+
+    def _remember(self) -> None:
+        plot, settings = self._chosen(), self._context.settings
+        settings.setValue("figure/format", self.format.value)
+        settings.setValue("figure/statistics", " ".join(each.key for each in plot.wording.statistics))
+        settings.setValue("figure/size", " ".join(map(str, plot.size)))
+
     def _use_preset(self) -> None:
-        size = PRESETS[self.preset.currentText()]
+        self._use_size(PRESETS[self.preset.currentText()])
+
+    def _use_size(self, size: Size) -> None:
         for field, value in zip((self.wide, self.high, self.type_size, self.dpi), size, strict=True):
             field.blockSignals(True)
             field.setValue(int(value))
@@ -237,5 +258,6 @@ class FigureDialog(Dialog):
         warn(self, str(error))
 
     def _finish(self, message: str) -> None:
+        self._remember()
         self._context.say(message)
         super().accept()
