@@ -23,7 +23,7 @@ from regworkbench.analysis.lens import Lens
 from regworkbench.analysis.metrics import METRICS
 from regworkbench.errors import UserError
 from regworkbench.project import version_1
-from regworkbench.project.work import ReportDetails, Work
+from regworkbench.project.work import MOST_LOGO_BYTES, ReportDetails, Work
 from regworkbench.tables import Step, Structure, Table
 from regworkbench.tables.steps.kinds import STEPS
 from regworkbench.tables.storage import TableDescription
@@ -120,7 +120,10 @@ def decode(content: bytes) -> Manifest:
             raise ValueError(f"it lacks {error}") from error
     elif version != VERSION:
         raise ValueError(f"there is no format version {version}")
-    return msgspec.json.decode(content, type=Manifest, dec_hook=_step_from)
+    manifest = msgspec.json.decode(content, type=Manifest, dec_hook=_step_from)
+    if len(manifest.report.logo) > MOST_LOGO_BYTES:
+        raise ValueError("its logo is too large")
+    return manifest
 
 
 def _step_from(_: type, stored: dict[str, object]) -> Step:

@@ -1,9 +1,7 @@
 """All that a user would want back tomorrow."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, get_args
-
-import msgspec
+from typing import Literal, get_args
 
 from regworkbench.analysis.choices import Analysis
 from regworkbench.tables import Table
@@ -21,7 +19,7 @@ class ReportDetails:
     notes: str = ""
     one_page: bool = False
     left_out: frozenset[Section] = frozenset()
-    logo: Annotated[bytes, msgspec.Meta(max_length=MOST_LOGO_BYTES)] = b""
+    logo: bytes = b""
     """A PNG picture."""
 
     def has(self, section: Section) -> bool:

@@ -141,3 +141,11 @@ def test_oversized_content_is_refused_before_it_is_unpacked(saved, monkeypatch):
 def test_work_with_no_columns_chosen(work, saved):
     save_project(replace(work, analysis=None), saved)
     assert open_project(saved).analysis is None
+
+
+def test_a_logo_over_the_limit_is_refused(saved):
+    def enlarge(content):
+        content["report"]["logo"] = "AAAA" * 200_000
+
+    with pytest.raises(UserError, match="logo"):
+        open_project(rewritten(saved, enlarge))

@@ -18,10 +18,6 @@ from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.controllers.document import Document
 from regworkbench.gui.controllers.opening import Opening
 from regworkbench.gui.core.context import Context
-from regworkbench.gui.dialogs.carry_over import CarryOverDialog
-from regworkbench.gui.dialogs.guesses import GuessesDialog
-from regworkbench.gui.dialogs.reading import ReadingDialog
-from regworkbench.gui.dialogs.structure import StructureDialog
 from regworkbench.gui.widgets.messages import Answer, ask, choose_files, warn
 from regworkbench.progress import Progress, part_of
 from regworkbench.project import loading
@@ -56,6 +52,8 @@ class Arranging(Controller):
     def edit_structure(self) -> None:
         if results := self.session.source:
             table = results.table
+            from regworkbench.gui.dialogs.structure import StructureDialog
+
             StructureDialog(
                 self.window,
                 results,
@@ -108,6 +106,8 @@ class Arranging(Controller):
     def review(self) -> None:
         """Show how the first file was read, and read it again as the user says."""
         if (table := self.session.table) and (origin := self._origin(table)):
+            from regworkbench.gui.dialogs.reading import ReadingDialog
+
             ReadingDialog(
                 self.window, self.jobs, origin, table.asked, partial(self._read_again, table)
             ).open()
@@ -135,6 +135,8 @@ class Arranging(Controller):
             self._opening.read(origin, work, options, done)
 
     def list_guesses(self) -> None:
+        from regworkbench.gui.dialogs.guesses import GuessesDialog
+
         GuessesDialog(self.window, self.session.guesses, self.reverse).open()
 
     def reverse(self, guess: Guess) -> None:
@@ -205,6 +207,8 @@ class Arranging(Controller):
         if old is not self.session.source or self.session.is_pending:  # it was edited meanwhile
             self._change(label, lambda _: loaded.table, then)
         elif old and loaded.carried and not loaded.carried.is_whole:
+            from regworkbench.gui.dialogs.carry_over import CarryOverDialog
+
             CarryOverDialog(self.window, old, loaded, go_on).open()
         elif old and not loaded.carried and (old.analysis.exclusions or old.analysis.corrections):
             text = (

@@ -20,8 +20,6 @@ from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.controllers.document import Document
 from regworkbench.gui.core.context import Context
 from regworkbench.gui.core.default_lens import default_lens
-from regworkbench.gui.dialogs.carry_over import CarryOverDialog
-from regworkbench.gui.dialogs.reading import ReadingDialog
 from regworkbench.gui.examples import EXAMPLES
 from regworkbench.gui.widgets.messages import Answer, ask, choose_file, warn
 from regworkbench.progress import Progress, part_of
@@ -110,6 +108,8 @@ class Opening(Controller):
         """Run `loader`, and again with other options if the file is unclear or the user corrects them."""
 
         def review(question: Ambiguous | None = None) -> None:
+            from regworkbench.gui.dialogs.reading import ReadingDialog
+
             again = partial(self.read, origin, loader, done=done)
             ReadingDialog(self.window, self.jobs, origin, options, again, question).open()
 
@@ -157,6 +157,8 @@ class Opening(Controller):
         )
         loaded = replace(loaded, details=self._document.details, is_unsaved=True, carried=carried)
         if old and carried and (len(carried.old_rows) or carried.notes):
+            from regworkbench.gui.dialogs.carry_over import CarryOverDialog
+
             CarryOverDialog(self.window, old, loaded, self.show).open()
         else:
             self.show(loaded)

@@ -18,6 +18,10 @@ def names_each_row(table: Table, name: str, among: Mask) -> bool:
     """
     count = int(np.count_nonzero(among))
     size = min(8 * math.isqrt(count) + _FEWEST_DRAWN, count)
-    places = np.sort(np.random.default_rng(0).choice(count, size, replace=False))
+    places = (
+        np.arange(count)
+        if size == count
+        else np.sort(np.random.default_rng(0).choice(count, size, replace=False))
+    )
     rows = places if count == len(among) else np.flatnonzero(among)[places]
     return len(arrow.tidy_categories(table.columns[name].take(rows).text())[1]) == len(rows)
