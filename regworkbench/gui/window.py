@@ -1,6 +1,7 @@
 """The shell: menus, the welcome page and the status bar."""
 
 import gc
+from collections.abc import Callable
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +20,7 @@ from regworkbench.gui.menus import build_menus, build_toolbar, fill_examples, fi
 from regworkbench.gui.progress_bar import JobProgress
 from regworkbench.gui.theme import apply_theme
 from regworkbench.gui.welcome import Welcome
-from regworkbench.gui.widgets.messages import Answer, ask
+from regworkbench.gui.widgets.messages import Answer, ask, warn
 from regworkbench.progress import Progress
 
 if TYPE_CHECKING:
@@ -75,16 +76,17 @@ class Window(QMainWindow):
     def begin(self, file: Path | None) -> None:
         """Open `file`, if any, and offer to recover lost work. Call it once the window is on screen."""
 
+        def load(module: str, then: Callable[[object], object]) -> None:
+            self.jobs.run(STARTING, partial(_load, module), then, failed=lambda error: warn(self, str(error)))
+
         def go_on(_: object) -> None:
-            self.jobs.run(
-                STARTING, partial(_load, "regworkbench.gui.workspace"), lambda _: self.bench.prepare()
-            )
-            if file:
+            load("regworkbench.gui.workspace", lambda _: self.bench.prepare())
+            if file and "open" not in self.jobs.running:  # what was dropped or pasted since takes its place
                 self.open_file(file)  # it is read while the plots' library loads
             if any(recovery_folder().glob("*.lock")):
                 self.bench.opening.offer_recovery()
 
-        self.jobs.run(STARTING, partial(_load, "regworkbench.gui.bench"), go_on)
+        load("regworkbench.gui.bench", go_on)
 
     def open_file(self, path: Path) -> None:
         self.bench.opening.open(path)

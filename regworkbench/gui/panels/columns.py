@@ -193,6 +193,8 @@ class ColumnsPanel(QWidget):
             self._structure_line.setVisible(bool(line))
 
         if subject != self._described:
+            if not (subject and self._described and subject[0] is self._described[0]):
+                show("")  # the line is about another table
             self._described = subject
             cost = 5 * sort_cost(subject[0].row_count) if subject and subject[1] != Structure() else 0
             self._session.jobs.run(

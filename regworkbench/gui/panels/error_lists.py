@@ -64,6 +64,7 @@ class ExcludedList(Panel):
         self.setLayout(column(self.table))
 
     def reset(self) -> None:
+        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
@@ -92,6 +93,7 @@ class CorrectedList(Panel):
         self.setLayout(column(self.table))
 
     def reset(self) -> None:
+        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:

@@ -106,7 +106,7 @@ class PlotPane(Panel):
     def reset(self) -> None:
         for stage in ("chart", "figure", "index", "fit"):
             self.jobs.drop((self, stage))
-        self.chart = self._drawn = None
+        self.chart = self._drawn = self._made_by = None
         self._show(None)
         self.fit_offer.hide()
 

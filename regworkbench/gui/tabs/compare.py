@@ -80,6 +80,7 @@ class Compare(Tab):
     def reset(self) -> None:
         self.session.jobs.drop(self)
         self._entries, self._comparison = (), None
+        self.table.is_marked = lambda _: False
         self.table.show_items([], range(0))
         self.value_added.show_gains(None, is_pending=False)
 

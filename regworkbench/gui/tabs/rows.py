@@ -55,6 +55,7 @@ class AllRows(Tab):
         self._order, self._sort, self._listed_for = None, (_ROW, False), None
         self.show_filtered.setChecked(False)
         self.table.forget_sort()
+        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
