@@ -1,6 +1,6 @@
 """Where each cell of a rearranged column stands in its file, such as Review!F12."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -89,23 +89,36 @@ def column_letters(position: int) -> str:
 
 def stacked_addresses(parts: Sequence[Addresses | None], lengths: Sequence[int]) -> Addresses | None:
     """The parts one below another. A missing part stands for that many made-up cells."""
-    sheets = tuple(dict.fromkeys(sheet for part in parts if part for sheet in part.sheets))
-    starts = np.cumsum([0, *lengths])
-    columns = np.array([part.position if part else 0 for part in parts], np.int64) << _COLUMN_SHIFT
-    # Thousands of periods are thousands of parts, but they need only one look-up.
-    first_alike: dict[object, int] = {}
-    leaders = np.array(
-        [first_alike.setdefault(part and (part.sheets, part.look_up), at) for at, part in enumerate(parts)]
-    )
+    stack = _Stack(zip(parts, lengths, strict=True))
+    return Addresses(stack.sheets, sum(lengths), stack) if stack.sheets else None
 
-    def look_up(rows: Rows) -> Integers:
-        codes, owners = np.full(len(rows), _MADE_UP), starts.searchsorted(rows, "right") - 1
-        for leader, own in arrow.rows_by_code(leaders[owners]):
-            if part := parts[leader]:
-                found = part.look_up(rows[own] - starts[owners[own]]) | columns[owners[own]]
-                places = np.array([*map(sheets.index, part.sheets)])[found >> _SHEET_SHIFT]
+
+class _Stack:
+    """The `look_up` of parts that stand one below another, each given with its length."""
+
+    def __init__(self, parts: Iterable[tuple[Addresses | None, int]]) -> None:
+        self._parts: list[Addresses | None] = []
+        self._lengths: list[int] = []
+        for part, length in parts:
+            # Files are added one at a time. Nested, each look-up would pass through a stack for every file.
+            inner = part.look_up if part and isinstance(part.look_up, _Stack) else None
+            self._parts += inner._parts if inner else [part]
+            self._lengths += inner._lengths if inner else [length]
+        self.sheets = tuple(dict.fromkeys(sheet for part in self._parts if part for sheet in part.sheets))
+        self._starts = np.cumsum([0, *self._lengths])
+        self._positions = np.array([part.position if part else 0 for part in self._parts], np.int64)
+        # Thousands of periods are thousands of parts, but they need only one look-up.
+        first_alike: dict[object, int] = {}
+        kinds = (part and (part.sheets, part.look_up) for part in self._parts)
+        self._first_alike = np.array([first_alike.setdefault(kind, at) for at, kind in enumerate(kinds)])
+
+    def __call__(self, rows: Rows) -> Integers:
+        codes, owners = np.full(len(rows), _MADE_UP), self._starts.searchsorted(rows, "right") - 1
+        for first, own in arrow.rows_by_code(self._first_alike[owners]):
+            if part := self._parts[first]:
+                found = part.look_up(rows[own] - self._starts[owners[own]])
+                found = found | self._positions[owners[own]] << _COLUMN_SHIFT
+                places = np.array([*map(self.sheets.index, part.sheets)])[found >> _SHEET_SHIFT]
                 moved = found & (1 << _SHEET_SHIFT) - 1 | places << _SHEET_SHIFT
                 codes[own] = np.where(found == _MADE_UP, _MADE_UP, moved)
         return codes
-
-    return Addresses(sheets, int(starts[-1]), look_up) if sheets else None

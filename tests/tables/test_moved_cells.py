@@ -9,6 +9,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from regworkbench.tables import read_pasted
+from regworkbench.tables.addresses import Addresses, stacked_addresses
+from regworkbench.tables.numbering import Numbering
 from regworkbench.tables.steps.append import Append
 from regworkbench.tables.steps.join import Join
 from regworkbench.tables.steps.pivot import Pivot
@@ -101,3 +103,13 @@ def test_a_join_does_not_load_pandas(tmp_path):
     imports = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True).stderr
     assert "steps.join" in imports
     assert " pandas\n" not in imports
+
+
+def test_cells_keep_their_addresses_through_more_appends_than_python_has_stack():
+    numbering, count = Numbering.counting_from(2, 2), sys.getrecursionlimit() + 1
+    addresses = None
+    for day in range(count):
+        added = Addresses.down(f"{day}.csv", day % 3, numbering)
+        addresses = stacked_addresses([addresses, added], [2 * day + 1, 2])
+    texts = addresses.take(np.array([0, 1, 4, 2 * count])).texts()
+    assert texts == ["", "0.csv!A2", "1.csv!B3", f"{count - 1}.csv!{'ABC'[(count - 1) % 3]}3"]
