@@ -153,6 +153,8 @@ def test_totals_by_measure_are_found_in_the_middle_of_a_table_with_few_amounts(w
         "Gross profit before tax",
         "AB合計 x",
         "Total général",
+        "Sud total général",
+        "Sud somme générale",
         "**",
     ],
 )

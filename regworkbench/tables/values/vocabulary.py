@@ -162,7 +162,8 @@ MAYBE_TOTAL = Meaning(
     " gemiddelde среднее 平均"
 )
 TOTAL_QUALIFIER = Meaning(
-    "grand sub sous general generale geral iš genel celkový całkowita końcowa complessivo общий γενικό kaikki"
+    "grand sub sous general général generale générale geral iš genel celkový całkowita końcowa complessivo"
+    " общий γενικό kaikki"
 )
 STATISTIC = Meaning(
     "min max minimum maximum median count sd std stdev stddev dev standard deviation variance media mediana"
