@@ -1,5 +1,6 @@
 """The kinds of numpy array that pass between packages."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,13 @@ Dates = NDArray[np.datetime64]
 Rows = Integers
 """Positions in a table, counted from 0. Users see `Table.row_numbers` instead."""
 
-_PIECE = 1 << 16
-"""numpy first copies indices into 64 bits. For this many, the copy stays in the processor's cache."""
+PIECE_ROWS = 1 << 16
+"""Work on this many rows stays in the processor's cache, numpy's 64-bit copy of their indices included."""
+
+
+def slices(count: int, size: int = PIECE_ROWS) -> Iterator[slice]:
+    """Slices of `size` that cover `count` places. The last may be shorter."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
 def running_count(mask: Mask) -> Integers:
@@ -32,8 +38,8 @@ def gathered(
 ) -> NDArray[Any]:
     """`values[rows]`, with `missing` where a row is −1."""
     found = np.empty(len(rows), values.dtype) if out is None else out
-    for start in range(0, len(rows), _PIECE):
-        own, into = rows[start : start + _PIECE], found[start : start + _PIECE]
+    for piece in slices(len(rows)):
+        own, into = rows[piece], found[piece]
         values.take(own, out=into, mode="wrap")
         if own.min() < 0:
             into[own < 0] = missing
@@ -43,9 +49,9 @@ def gathered(
 def first_rows_of(codes: Integers, count: int) -> Rows:
     """For each code below `count`, the first row that has it, or −1. Rows whose code is −1 are ignored."""
     firsts = np.full(count + 1, -1, np.int32)
-    for start in reversed(range(0, len(codes), _PIECE)):
-        backwards = codes[start : start + _PIECE][::-1].astype(np.intp)
-        firsts[backwards] = np.arange(start + len(backwards) - 1, start - 1, -1, dtype=np.int32)
+    for piece in reversed([*slices(len(codes))]):  # From the end, since the last write to a place stands.
+        backwards = codes[piece][::-1].astype(np.intp)
+        firsts[backwards] = np.arange(piece.stop - 1, piece.start - 1, -1, dtype=np.int32)
     return firsts[:count]
 
 

@@ -1,5 +1,6 @@
 """The rows that the user has excluded, each with its reason."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, pairwise
@@ -9,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regworkbench.arrays import Mask, Rows, among
+from regworkbench.arrays import Mask, Rows, among, slices
 
 BLOCK_ROWS = 16_384
 """Rows are summed, and exclusions kept, in blocks of this many, so that a click touches one block."""
@@ -18,6 +19,11 @@ _MERGED_AT_ONCE = 32 * BLOCK_ROWS
 
 Reasons = NDArray[np.object_]
 NO_ROWS: Rows = np.empty(0, np.int64)
+
+
+def blocks(count: int) -> Iterator[slice]:
+    """Slices of `BLOCK_ROWS` that cover `count` places. Work on one takes no fresh memory."""
+    return slices(count, BLOCK_ROWS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +107,8 @@ class Exclusions:
         reasons = np.broadcast_to(np.array("" if reason is None else reason, object), rows.shape)
         changed = {}
         for _, places in _by_block(rows, _MERGED_AT_ONCE):
-            new, touched = (
-                Batch(rows[places], reasons[places]),
-                np.flatnonzero(np.bincount(rows[places] // BLOCK_ROWS)),
-            )
+            new = Batch(rows[places], reasons[places])
+            touched = np.flatnonzero(np.bincount(new.rows // BLOCK_ROWS))
             old = [*map(self.in_block, touched.tolist())]
             batches = [*old, new] if reason is None else [new, *old]  # the first to name a row wins
             merged, first = np.unique(np.concatenate([each.rows for each in batches]), return_index=True)

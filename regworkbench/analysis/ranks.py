@@ -1,19 +1,14 @@
 """Numbering the different values of some keys in order, and listing the rows that have each number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
-from regworkbench.analysis.exclusions import BLOCK_ROWS
+from regworkbench.analysis.exclusions import blocks
 from regworkbench.arrays import Integers, Rows, running_count
 from regworkbench.tables import arrow
 
 _MOST_SPAN_A_VALUE = 4
-
-
-def blocks(count: int) -> Iterator[slice]:
-    """Covers `count` places. Work on one block stays in the processor's cache, and takes no fresh memory."""
-    return (slice(start, min(start + BLOCK_ROWS, count)) for start in range(0, count, BLOCK_ROWS))
 
 
 def ranks(first: Integers, *others: Integers) -> Integers:

@@ -8,19 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regworkbench.arrays import Integers, Rows
+from regworkbench.arrays import Integers, Rows, slices
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.numbering import Numbering
 
 _COLUMN_SHIFT, _SHEET_SHIFT = 32, 48
 _MADE_UP = -1
-_ROWS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
 class Addresses:
-    """They are worked out only for the rows that are asked for."""
+    """The source cell of each row of a column, worked out only for the rows that are asked for."""
 
     sheets: tuple[str, ...]
     """The names of the sheets or files."""
@@ -32,7 +31,7 @@ class Addresses:
 
     @staticmethod
     def of(sheets: tuple[str, ...], codes: Array) -> "Addresses":
-        """From what `codes` gave."""
+        """The addresses whose `codes` these are, as a project stores them."""
         return Addresses(sheets, len(codes), arrow.to_numpy(codes, np.int64, _MADE_UP).__getitem__)
 
     @staticmethod
@@ -45,9 +44,8 @@ class Addresses:
 
     @property
     def codes(self) -> Array:
-        """Those of all rows as a chunked array, with null for a made-up cell."""
-        starts = range(0, self.count, _ROWS_AT_ONCE)
-        parts = (self._codes_of(np.arange(start, min(start + _ROWS_AT_ONCE, self.count))) for start in starts)
+        """Every row's sheet, column and row as one integer, in a chunked array. Null for a made-up cell."""
+        parts = (self._codes_of(np.arange(piece.start, piece.stop)) for piece in slices(self.count))
         return pa.chunked_array([arrow.from_numpy(part, part != _MADE_UP) for part in parts], pa.int64())
 
     @property

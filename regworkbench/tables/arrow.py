@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from regworkbench.arrays import Floats, Integers, Mask, first_seen_codes, running_count
+from regworkbench.arrays import PIECE_ROWS, Floats, Integers, Mask, first_seen_codes, running_count, slices
 
 Array = Any
 """A `pa.Array`, or a `pa.ChunkedArray` where a function says so. pyarrow has no type information."""
@@ -21,9 +21,9 @@ Bytes = NDArray[np.uint8]
 
 _SLOTS_FOR_A_ROW = 4
 _SAMPLED, _FEW_REPEATS = 4096, 0.05
+"""Where a sample of this size has more than this share of repeats, hashing beats sorting."""
 _FEW_ROWS = 20
 """Up to one row in this many, taking them from each chunk beats copying all."""
-PIECE_ROWS = 1 << 16
 _SHORT_CHUNK = PIECE_ROWS // 8
 _MOST_TEXT = 2**31 - 1
 """The bytes that one string array can hold."""
@@ -247,10 +247,10 @@ def _order_of_floats(values: Floats, falling: bool) -> Integers:
         return np.where(np.isnan(some), np.nan, 0 - some if falling else some + 0)
 
     row_bits, keys = (1 << len(values).bit_length()) - 1, np.empty(len(values), np.int64)
-    for start in range(0, len(values), PIECE_ROWS):
-        bits = comparable(values[start : start + PIECE_ROWS]).view(np.int64)
+    for piece in slices(len(values)):
+        bits = comparable(values[piece]).view(np.int64)
         bits ^= (bits >> 63) & np.iinfo(np.int64).max
-        keys[start : start + PIECE_ROWS] = bits & ~row_bits | np.arange(start, start + len(bits))
+        keys[piece] = bits & ~row_bits | np.arange(piece.start, piece.stop)
     keys.sort()
     # Only values that differ in just those last bits can still be out of order.
     is_close = np.zeros(len(keys), bool)

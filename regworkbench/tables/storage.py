@@ -11,6 +11,7 @@ from typing import IO, Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 
+from regworkbench.arrays import PIECE_ROWS
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables import arrow, limits
@@ -113,7 +114,7 @@ def write_parquet(table: Table, file: IO[bytes], progress: Progress = no_progres
         "compression": "zstd" if table.row_count * len(parts) < _CELLS_WORTH_SENDING else "lz4",
         "use_dictionary": False,
         "column_encoding": {"row": "DELTA_BINARY_PACKED"},
-        "write_batch_size": arrow.PIECE_ROWS,
+        "write_batch_size": PIECE_ROWS,
         "write_statistics": False,
         "write_page_checksum": True,
     }

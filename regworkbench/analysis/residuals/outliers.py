@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regworkbench import words
-from regworkbench.analysis.ranks import blocks
+from regworkbench.analysis.exclusions import blocks
 from regworkbench.analysis.residuals.error_scale import percentage_errors
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.scoring.medians import median

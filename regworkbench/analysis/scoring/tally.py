@@ -43,7 +43,11 @@ class Tally:
         return Tally(self.basis, exclusions, tuple(drafts))
 
     def summed(self, progress: Progress = no_progress, shown: int | None = None) -> "Tally":
-        """After a click, which changes one block, only the model at the index `shown` is summed at once."""
+        """This tally, with its stale blocks summed now.
+
+        After a click, which changes one block, only the model at the index `shown` is: the others follow
+        when their sums are asked for.
+        """
         drafts = dict(enumerate(self._latest()))
         if shown is not None and len(drafts[shown].stale) <= 1:
             drafts = {shown: drafts[shown]}
@@ -51,6 +55,7 @@ class Tally:
         return self
 
     def _latest(self) -> list[_Draft]:
+        """For each model, its finished blocks if it has been summed, and otherwise its draft."""
         known = self.blocks.known
         return [_Draft(known[model]) if model in known else each for model, each in enumerate(self._drafts)]
 

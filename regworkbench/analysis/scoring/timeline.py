@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from regworkbench.analysis.basis import Basis
-from regworkbench.analysis.ranks import blocks, ranks
+from regworkbench.analysis.exclusions import blocks
+from regworkbench.analysis.ranks import ranks
 from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.tables import Structure, Table
 from regworkbench.tables.roles.period_order import period_order

@@ -7,9 +7,9 @@ import numpy as np
 
 from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.choices import Analysis
-from regworkbench.analysis.exclusions import NO_ROWS, Exclusions
+from regworkbench.analysis.exclusions import NO_ROWS, Exclusions, blocks
 from regworkbench.analysis.grouping import Grouping, part_numbers
-from regworkbench.analysis.ranks import blocks, ranks, sorted_by_code
+from regworkbench.analysis.ranks import ranks, sorted_by_code
 from regworkbench.analysis.scoring.score import positions
 from regworkbench.arrays import Integers, Mask, Rows
 from regworkbench.tables import Table

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from regworkbench import words
 from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.choices import Analysis, Model, Override
-from regworkbench.analysis.exclusions import Exclusions
+from regworkbench.analysis.exclusions import Exclusions, blocks
 from regworkbench.analysis.filters import Condition
 from regworkbench.analysis.grouping import (
     REPEATING_PARTS,
@@ -20,7 +20,6 @@ from regworkbench.analysis.grouping import (
     part_numbers,
     period_starts,
 )
-from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.totals.roll_up import NO_TOTAL, RollUp, is_cut_by_filter, keys_of, roll_up
 from regworkbench.arrays import Floats, Rows
 from regworkbench.errors import UserError

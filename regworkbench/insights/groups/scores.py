@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from regworkbench import words
-from regworkbench.analysis.exclusions import BLOCK_ROWS
+from regworkbench.analysis.exclusions import BLOCK_ROWS, blocks
 from regworkbench.analysis.filters import BLANK, Condition
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.metrics import MAE, MASE, R2, RMSE, Metric
-from regworkbench.analysis.ranks import blocks, sorted_by_code
+from regworkbench.analysis.ranks import sorted_by_code
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.scoring.scaled_error import ItemErrors, item_errors_by_group, mase_by_group
 from regworkbench.analysis.scoring.score import Chunk, Score, Selection, positions, selection

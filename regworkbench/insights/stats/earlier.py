@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS
+from regworkbench.analysis.exclusions import BLOCK_ROWS, NO_ROWS, blocks
 from regworkbench.analysis.grouping import part_numbers
-from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.scoring.timeline import NO_POINT, ItemHistories, Timeline
 from regworkbench.arrays import Dates, Floats, Integers
 from regworkbench.progress import Progress

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regworkbench.analysis.exclusions import blocks
 from regworkbench.analysis.grouping import DatePart, part_numbers
-from regworkbench.analysis.ranks import blocks
 from regworkbench.analysis.results import Results
 from regworkbench.arrays import Floats, Integers, Mask
 from regworkbench.tables import Table

@@ -19,6 +19,7 @@ from regworkbench.analysis.wording.naming import (
     row_names,
     source_cell_array,
 )
+from regworkbench.arrays import slices
 from regworkbench.insights.groups.scorecard import Scorecard
 from regworkbench.insights.side_by_side import SUMMARY_METRICS, Summary, set_summaries, target_summaries
 from regworkbench.progress import Progress, part_of
@@ -46,8 +47,7 @@ def write_metrics_csv(report: Report, file: BinaryIO, progress: Progress) -> Non
         _write_groups(file, header, card, part_of(progress, 0.1, 0.5))
         progress = part_of(progress, 0.5, 1)
 
-    starts = range(0, len(analysis.exclusions), _EXCLUSIONS_AT_ONCE)
-    parts = [slice(start, start + _EXCLUSIONS_AT_ONCE) for start in starts]
+    parts = [*slices(len(analysis.exclusions), _EXCLUSIONS_AT_ONCE)]
     _write_in_parts(file, partial(_exclusions, results, header), parts, progress)
 
 

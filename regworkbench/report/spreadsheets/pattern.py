@@ -7,10 +7,9 @@ from regworkbench.tables import arrow
 
 
 class Pattern:
-    """A regular expression that only a text with one of `initials` first, or at least `length`
-    bytes, can match.
+    """A regular expression that is tried only on the texts that could match it, which is ten times as fast.
 
-    Ruling out the others that way is ten times as fast as trying the expression on them.
+    Those are the texts that start with one of `initials`, and those of at least `length` bytes.
     """
 
     def __init__(self, expression: str, initials: str, length: int = 2**31 - 1) -> None:

@@ -13,7 +13,7 @@ from regworkbench.analysis.skipped import find_skipped
 from regworkbench.analysis.wording import effects
 from regworkbench.analysis.wording.audit import changes_by_row
 from regworkbench.analysis.wording.naming import has_source_cells, source_cell_array
-from regworkbench.arrays import Floats, Integers
+from regworkbench.arrays import Floats, Integers, slices
 from regworkbench.report.spreadsheets.pattern import Pattern
 from regworkbench.tables import Ambiguous, Table, arrow
 from regworkbench.tables.roles.codes import is_code
@@ -62,8 +62,7 @@ class RowExport:
 
     def parts(self) -> list[slice]:
         table = self._results.table
-        step = max(_FEWEST_ROWS, _CELLS_AT_ONCE // len(table.names))
-        return [slice(start, min(start + step, table.row_count)) for start in range(0, table.row_count, step)]
+        return [*slices(table.row_count, max(_FEWEST_ROWS, _CELLS_AT_ONCE // len(table.names)))]
 
     def piece(self, part: slice) -> list[Cells]:
         results, rows = self._results, np.arange(part.start, part.stop)
@@ -94,9 +93,8 @@ class RowExport:
         reasons = ["", effects.filter_text(analysis)]
         codes = (statuses == RowStatus.FILTERED).astype(np.int32)
         found = slice(*analysis.exclusions.rows.searchsorted([part.start, part.stop]))
-        codes[analysis.exclusions.rows[found] - part.start] = len(reasons) + np.arange(
-            found.stop - found.start
-        )
+        excluded = analysis.exclusions.rows[found] - part.start
+        codes[excluded] = len(reasons) + np.arange(len(excluded))
         reasons += analysis.exclusions.reasons[found].tolist()
         found = slice(*skipped.rows.searchsorted([part.start, part.stop]))
         codes[skipped.rows[found] - part.start] = len(reasons) + skipped.codes[found]

@@ -111,7 +111,10 @@ def columns_with_labels(columns: Sequence[arrow.Array]) -> set[int]:
 
 
 def _may_have_labels(parts: Sequence[arrow.Array]) -> list[int]:
-    """One search through all of a part's bytes is many times quicker than a search in each cell."""
+    """The positions of the parts that have a label's word anywhere in their bytes.
+
+    One search through all of a part's bytes is many times quicker than a search in each cell.
+    """
     texts = (arrow.to_bytes(cells)[1] for cells in parts)
     worded = {
         at: data.tobytes()
@@ -130,9 +133,7 @@ def _labels_in(piece: tuple[str, int, arrow.Array]) -> list[Label]:
     is_label = np.zeros(len(cells), bool)
     is_label[list(texts)] = True
     rows = np.flatnonzero(is_label[codes])
-    rows = rows[np.argsort(codes[rows])]
-    by_label = np.split(start + rows, codes[rows].searchsorted(list(texts))[1:])
-    return [Label(name, text, each) for text, each in zip(texts.values(), by_label, strict=False)]
+    return [Label(name, texts[code], start + rows[own]) for code, own in arrow.rows_by_code(codes[rows])]
 
 
 def _label_texts(cells: arrow.Array) -> tuple[Integers, dict[int, str]]:

@@ -34,7 +34,7 @@ Ending = Mapping[int, Mapping[str, str]]
 _ROWS_AFTER_TOTAL, _MOST_MEASURES = 5, 20
 
 
-def names_an_id(name: str) -> bool:
+def _names_a_code(name: str) -> bool:
     """Whether this heads a column such as "order id", which no total adds up."""
     return any(
         IDENTIFIER.means(word) and NAMES_A_CODE.means(word) and not COUNT.means(word)
@@ -42,14 +42,11 @@ def names_an_id(name: str) -> bool:
     )
 
 
-def amount_names(table: Table) -> list[str]:
-    """The columns that a total may add up."""
-    return [name for name in table.names if table.kind(name) == "number" and not names_an_id(name)]
-
-
 def number_columns(table: Table) -> Iterator[Floats]:
-    """The values of each column in `amount_names`; under both decimal marks, where that is in doubt."""
-    for name in amount_names(table):
+    """The values of each column that a total may add up; under both decimal marks, where in doubt."""
+    for name in table.names:
+        if table.kind(name) != "number" or _names_a_code(name):
+            continue
         try:
             yield table.numbers(name)
         except Ambiguous:

@@ -85,16 +85,16 @@ class Spacing:
         return _SEASONS.get(self.unit, (0, "")) if self.unit else (0, "")
 
 
-def distinct(dates: Dates) -> Dates:
-    """The different dates, in order."""
+def different_dates(dates: Dates) -> Dates:
+    """Each date once, in order, without NaT."""
     seconds = arrow.encoded(arrow.from_numpy(dates.view(np.int64)))[1]
     found: Dates = np.sort(arrow.to_numpy(seconds, np.int64)).view("datetime64[s]")
     return found[~np.isnat(found)]
 
 
 def distinct_dates(table: Table, column: str) -> Dates:
-    """The different dates of the whole column, in order."""
-    return table.cached(("distinct dates", column), lambda: distinct(table.dates(column)))
+    """`different_dates` of the whole column, found once."""
+    return table.cached(("distinct dates", column), lambda: different_dates(table.dates(column)))
 
 
 def _are_multiples(gaps: Integers, size: int) -> bool:

@@ -10,7 +10,7 @@ from regworkbench.arrays import Integers, Mask
 from regworkbench.tables import arrow
 from regworkbench.tables.options import Ambiguous
 from regworkbench.tables.roles.recurrence import names_each_row
-from regworkbench.tables.roles.spacing import DAYS_IN, Spacing, distinct
+from regworkbench.tables.roles.spacing import DAYS_IN, Spacing, different_dates
 from regworkbench.tables.roles.structure import Structure
 from regworkbench.tables.roles.subjects import names_a_case
 from regworkbench.tables.table import Table
@@ -69,7 +69,7 @@ def _time(table: Table, structure: Structure, is_data: Mask) -> tuple[str, str]:
     """Such as "24 months", and the name of one such period."""
     if structure.date:
         with suppress(Ambiguous):
-            dates = distinct(table.instants(structure.date)[is_data])
+            dates = different_dates(table.instants(structure.date)[is_data])
             period = Spacing.of(dates).name
             return words.counted(len(dates), period or "date"), period or "period"
     name = structure.date or structure.period

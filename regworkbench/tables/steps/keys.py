@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regworkbench.arrays import Dates, Integers, Mask, Rows, gathered
+from regworkbench.arrays import PIECE_ROWS, Dates, Integers, Mask, Rows, gathered
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array
 from regworkbench.tables.column import EXACT_WHOLE_NUMBERS
@@ -128,7 +128,7 @@ def _holds_labels(table: Table, name: str) -> bool:
     if is_index(table, name) or is_code(table, name):
         return True
     is_plain = name == table.names[0] and len(table.names) > 2 and not names_a_role(name)
-    return is_plain and all(text.strip().isdigit() for text in table.sample(name).text().to_pylist() if text)
+    return is_plain and all(text.strip().isdigit() for text in table.sample_texts(name) if text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,11 +143,13 @@ class _KeyColumn:
     """The keys that can be compared as text only."""
 
     def in_use(self) -> Rows:
+        """The codes that some row has. A key that only a total or a faulty row has is not among them."""
         return np.flatnonzero(_occurring(self.codes))
 
 
 def _for_each(function: Callable[[Item], Result], items: Sequence[Item], table: Table) -> list[Result]:
-    return [*(in_parallel if table.row_count > arrow.PIECE_ROWS else map)(function, items)]
+    """`function` of each item, on every core if `table` is long enough for that to pay."""
+    return [*(in_parallel if table.row_count > PIECE_ROWS else map)(function, items)]
 
 
 def _compared(sides: Sequence[tuple[Table, str]]) -> tuple[list[_KeyColumn], list[Integers]]:

@@ -274,9 +274,8 @@ class _Wide:
         )
 
     def _skipped(self, repeats: int, conflicts: int) -> str:
-        unpaired = int(np.count_nonzero(~self.pairing.is_paired)) * self._periods - len(
-            self.long.rows_without_key
-        )
+        unpaired = int(np.count_nonzero(~self.pairing.is_paired)) * self._periods
+        unpaired -= len(self.long.rows_without_key)
         causes = (
             (
                 repeats,

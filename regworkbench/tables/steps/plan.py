@@ -165,7 +165,7 @@ def _may_pair(table: Table, ours: str, other: Table, theirs: str) -> bool:
 
 def _holds_dates(table: Table, name: str) -> bool:
     """Also those such as 202501 and 01.2025, which read as numbers."""
-    texts = [text for text in table.sample(name).text().to_pylist()[:20] if text]
+    texts = [text for text in table.sample_texts(name)[:20] if text]
     return table.kind(name) == "date" or all(len(text) > 5 and names_a_period(text) for text in texts)
 
 

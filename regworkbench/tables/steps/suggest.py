@@ -128,7 +128,7 @@ def _is_scorable(table: Table) -> bool:
 
 
 def _sampled_labels(table: Table, name: str) -> list[str]:
-    return [text.strip() for text in table.sample(name).text().to_pylist()]
+    return [text.strip() for text in table.sample_texts(name)]
 
 
 def measure_column(table: Table) -> str | None:
@@ -290,7 +290,7 @@ def date_step(table: Table) -> MakeDate | None:
     def part(meaning: says.Meaning, low: int, high: int) -> str | None:
         for name in table.names:
             if len(words := words_of(name)) == 1 and meaning.means(words[0]):
-                cells = table.sample(name).text().to_pylist()
+                cells = table.sample_texts(name)
                 values = np.array(
                     [
                         int(text)

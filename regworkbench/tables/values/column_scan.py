@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from regworkbench.arrays import Rows, gathered
+from regworkbench.arrays import Rows, gathered, slices
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables.column import Column
 from regworkbench.tables.lazy_array import LazyArray
@@ -16,14 +16,14 @@ _ROWS_AT_ONCE = 1 << 19
 
 
 def scan_column(column: Column, progress: Progress = no_progress, *, expect_points: bool = False) -> Scan:
-    """Like `scan` of the cells that were typed as text."""
+    """Like `scan` of the cells that were typed as text.
+
+    Where a step has only moved them, the scan of their source is used, if there is one or it is worth making.
+    """
     cells, key = column.cells, ("scan", expect_points)
     read = partial(scan, progress=progress, expect_points=expect_points)
-    if (
-        column.is_text
-        and column.stored is None
-        and (key in cells.readings or 2 * len(cells) >= len(cells.source))
-    ):
+    uses_source = key in cells.readings or 2 * len(cells) >= len(cells.source)
+    if column.is_text and column.stored is None and uses_source:
         found = cells.readings.get(key, lambda: read(cells.source))
         found.values.flags.writeable = False
         if cells.rows is None:
@@ -34,18 +34,18 @@ def scan_column(column: Column, progress: Progress = no_progress, *, expect_poin
 
 
 def _taken(found: Scan, rows: Rows) -> Scan:
+    """The scan of those rows, with an empty cell for each −1."""
     values, forms = np.empty(len(rows)), np.zeros(len(rows), np.uint8)
     present = np.flatnonzero(found.counts).astype(np.uint8)
 
-    def fill(start: int) -> list[int]:
-        part = slice(start, start + _ROWS_AT_ONCE)
+    def fill(part: slice) -> list[int]:
         gathered(found.values, rows[part], np.nan, out=values[part])
         if len(present):
             gathered(found.forms, rows[part], 0, out=forms[part])
         return [int(np.count_nonzero(forms[part] == form)) for form in present]
 
     counts = np.zeros_like(found.counts)
-    counts[present] = np.sum([*in_parallel(fill, range(0, len(rows), _ROWS_AT_ONCE))], axis=0)
+    counts[present] = np.sum([*in_parallel(fill, slices(len(rows), _ROWS_AT_ONCE))], axis=0)
     return Scan(values, forms, counts, found.units)
 
 

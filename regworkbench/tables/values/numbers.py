@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from regworkbench.arrays import Floats, Integers, Mask
+from regworkbench.arrays import PIECE_ROWS, Floats, Integers, Mask, slices
 from regworkbench.progress import Progress, no_progress
 from regworkbench.tables import arrow
 from regworkbench.tables.arrow import Array, Bytes
@@ -41,13 +41,13 @@ class Scan:
         return np.asarray(self.forms == np.uint8(form))
 
     def settle(self, mark: str) -> Floats:
-        """The values under this decimal mark."""
+        """The values under this decimal mark. They may be the scan's own, which other columns share."""
         unreadable, grouped = _UNDER_MARK[mark]
         if not (self.count(unreadable) or self.count(grouped)):
             return self.values
         values = self.values.copy()
-        for start in range(0, len(values), arrow.PIECE_ROWS):
-            part, forms = (each[start : start + arrow.PIECE_ROWS] for each in (values, self.forms))
+        for piece in slices(len(values)):
+            part, forms = values[piece], self.forms[piece]
             part[forms == np.uint8(unreadable)] = np.nan
             rows = np.flatnonzero(forms == np.uint8(grouped))
             part[rows] = np.rint(part[rows] * 1000)
@@ -58,9 +58,8 @@ def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool 
     """Read chunked text. With `expect_points`, stretches of plain numbers are left without a form."""
     all_values, all_forms = np.empty(len(cells)), np.zeros(len(cells), np.uint8)
 
-    def fill(start: int) -> tuple[int, list[int], set[str]]:
-        piece = cells.slice(start, arrow.PIECE_ROWS)
-        rows, counts, units = slice(start, start + len(piece)), [0] * len(Form), {""}
+    def fill(rows: slice) -> tuple[int, list[int], set[str]]:
+        piece, counts, units = cells[rows], [0] * len(Form), {""}
         if not (expect_points and _read_plain(piece, all_values[rows])):
             all_values[rows], all_forms[rows], units = _by_shape(arrow.whole(piece))
             counts = [int(np.count_nonzero(all_forms[rows] == np.uint8(form))) for form in Form]
@@ -69,8 +68,8 @@ def scan(cells: Array, progress: Progress = no_progress, *, expect_points: bool 
         return rows.stop, counts, units
 
     total, all_units = np.zeros(len(Form), np.int64), set()
-    each_piece = in_parallel if len(cells) > arrow.PIECE_ROWS else map
-    for done, counts, units in each_piece(fill, range(0, len(cells), arrow.PIECE_ROWS)):
+    each_piece = in_parallel if len(cells) > PIECE_ROWS else map
+    for done, counts, units in each_piece(fill, slices(len(cells))):
         total += counts
         all_units |= units
         progress(done / len(cells))

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
+from regworkbench.arrays import PIECE_ROWS
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress
 from regworkbench.tables import arrow, limits
@@ -46,7 +47,7 @@ def read_columns(parquet: Any, progress: Progress, most_rows: int = 0) -> list[A
     """Chunked columns, in the file's order. With `most_rows`, only the first ones."""
     schema = parquet.schema_arrow
     total = parquet.metadata.num_rows
-    batch_rows = most_rows or min(2 * arrow.PIECE_ROWS, _BATCH_CELLS // max(1, len(schema)))
+    batch_rows = most_rows or min(2 * PIECE_ROWS, _BATCH_CELLS // max(1, len(schema)))
     chunks: list[list[Array]] = [[] for _ in schema]
     rows = size = 0
     for batch in parquet.iter_batches(batch_rows, use_threads=False):

@@ -24,6 +24,7 @@ from regworkbench.tables.read.text.stream import CHUNK_BYTES, TextStream
 _HEAD_LINES = 300
 _CHUNK_BYTES_A_COLUMN = 8 << 10
 """Arrow's overhead is per column and block, so wide files get larger blocks."""
+_LONG_COLUMN_CHUNKS = 128
 _OTHER_FORMATS = {
     r"<(?:!doctype|html|table|\?xml|meta|head|body)\b": "a web page or XML",
     r"%PDF-": "a PDF document",
@@ -115,8 +116,8 @@ class TextGrid:
         yield from in_parallel(searched, self._blocks)
 
     def has_long_columns(self, layout: Layout) -> bool:
-        """Whether to keep a column would cost more than to find out that it is not needed."""
-        return self._stream.size > 128 * layout.width * _CHUNK_BYTES_A_COLUMN
+        """Whether the columns are so long that it pays to find out which of them are needed."""
+        return self._stream.size > _LONG_COLUMN_CHUNKS * layout.width * _CHUNK_BYTES_A_COLUMN
 
     def unit(self, position: int) -> str:
         return ""
