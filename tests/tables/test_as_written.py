@@ -158,3 +158,12 @@ def test_a_guess_is_taken_back_by_its_setting(read, text, setting, value, is_min
     after = read(text, **{setting: value})
     assert (table.row_count, after.row_count) == (rows, rows_after)
     assert setting not in [each.setting for each in after.guesses]
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t", "|"])
+@pytest.mark.parametrize("periods", [("2023", "2024"), ("01.01.2024", "01.02.2024")])
+def test_decimal_commas_under_a_header_of_periods_do_not_split_cells(read, delimiter, periods):
+    rows = [("Item", *periods), ("Bolt", "12,5", "14"), ("Nut", "20", "18,5"), ("Pin", "7,5", "9,5")]
+    table = read("".join(delimiter.join(row) + "\n" for row in rows))
+    assert table.names == rows[0]
+    assert table.numbers(periods[1]).tolist() == [14, 18.5, 9.5]

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import islice, pairwise
+from collections.abc import Collection, Iterable
+from itertools import compress, islice, pairwise
 from typing import NamedTuple
 
 from regworkbench.errors import UserError
@@ -54,9 +54,12 @@ def find_delimiter(records: list[str]) -> tuple[str, tuple[Guess, ...]]:
     chosen = records if len(records) <= 60 else records[:30] + records[-30:]
     lines = [re.sub(_QUOTED_CELL, _without_delimiters, record) for record in chosen]
     text = "\n".join(lines)
-    fits = {sign: _fit([line.split(sign) for line in lines]) for sign in DELIMITERS if sign in text}
-    signs = list(fits)
-    fits = {sign: fit for sign, fit in fits.items() if fit.value_length}
+    splits = {sign: [line.split(sign) for line in lines] for sign in DELIMITERS if sign in text}
+    signs = list(splits)
+    # Split at its decimal commas, a row such as "a;1,5;2" shows no number, and yet it is no header.
+    holds_values = [any(map(_row_value_length, rows)) for rows in zip(*splits.values(), strict=True)]
+    data_lines = {*compress(range(len(lines)), holds_values)}
+    fits = {sign: fit for sign, rows in splits.items() if (fit := _fit(rows, data_lines)).value_length}
     if not fits or (max(fits, key=fits.__getitem__) == "," and _has_commas_only_in_numbers(lines)):
         by_spaces = _fit([line.split() for line in lines])
         fits |= {ALIGNED: by_spaces} if by_spaces.value_length else {}
@@ -88,16 +91,22 @@ def _without_delimiters(quoted: re.Match[str]) -> str:
     return "1" * length if length else "text"
 
 
-def _fit(rows: list[list[str]]) -> _Fit:
-    ends = (row[:_CELLS_AT_EACH_END] + row[_CELLS_AT_EACH_END:][-_CELLS_AT_EACH_END:] for row in rows)
-    lengths = [value_length(cells) if len(cells) > 1 else 0 for cells in ends]
+def _row_value_length(row: list[str]) -> int:
+    ends = row[:_CELLS_AT_EACH_END] + row[_CELLS_AT_EACH_END:][-_CELLS_AT_EACH_END:]
+    return value_length(ends) if len(row) > 1 else 0
+
+
+def _fit(rows: list[list[str]], data_lines: Collection[int] = ()) -> _Fit:
+    """`data_lines` are the positions of the rows that cannot be the header."""
+    lengths = [*map(_row_value_length, rows)]
     widths = Counter(len(row) for row, length in zip(rows, lengths, strict=True) if length)
     if not widths or 4 * widths.total() < len(rows):
         return _Fit(False, 0)
     width = widths.most_common(1)[0][0]
     has_header = any(
-        not length and length_below and len(below) == width and _is_as_wide(row, below)
-        for (row, length), (below, length_below) in pairwise(zip(rows, lengths, strict=True))
+        not lengths[at] and lengths[at + 1] and len(below) == width and _is_as_wide(row, below)
+        for at, (row, below) in enumerate(pairwise(rows))
+        if at not in data_lines
     )
     return _Fit(has_header, sum(lengths))
 
