@@ -53,6 +53,8 @@ class Basis:
         """The rows used within one block; a slice, which costs no copy, when that is all of them."""
         start = block * BLOCK_ROWS
         span = slice(start, min(start + BLOCK_ROWS, len(self.actual)))
+        if not exclusions and self.eligible_count == len(self.actual):
+            return span
         kept = self.eligible[span].copy()
         kept[exclusions.in_block(block).rows - start] = False
         return span if kept.all() else np.flatnonzero(kept) + start

@@ -114,6 +114,7 @@ def _run(arguments: Sequence[str]) -> int:
     if arguments and arguments[0] == "report":
         request = _with_valid_text(report_parser().parse_args(arguments[1:]))
         _fit_memory_cap()
+        gc.set_threshold(50_000)  # Imports make many objects and no garbage.
         from regworkbench.cli.report import run_report
 
         _print(f"{run_report(request)}\n")

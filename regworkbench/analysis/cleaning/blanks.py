@@ -37,7 +37,7 @@ def with_blanks_as_zero(
 def _blanks_among_counts(table: Table, name: str, values: Floats) -> int:
     """How many blanks a column of whole numbers above zero has, if they are many. Otherwise 0."""
     least = max(_FEWEST_BLANKS, _MANY_BLANKS * len(values))
-    if np.count_nonzero(is_missing := np.isnan(values)) < least:
+    if not np.isnan(values.max()) or np.count_nonzero(is_missing := np.isnan(values)) < least:
         return 0
     known = values[~is_missing]
     # Where the smallest count is far from zero, a blank is a value that nobody knows yet.

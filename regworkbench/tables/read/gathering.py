@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from regworkbench import words
-from regworkbench.arrays import Integers, Rows
+from regworkbench.arrays import Integers, Rows, among
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress
 from regworkbench.tables import arrow, limits
@@ -81,7 +81,7 @@ class Gathered:
         self._swallowing_numbers += [first_number + place for place in block.swallowing]
         above = min(count, max(0, self._layout.first_row - first_number))
         blank = arrow.blank_rows((block.cells.column(at) for at in range(self._layout.width)), count)
-        blank = blank[(blank >= above) & ~np.isin(blank, list(block.malformed))]
+        blank = blank[(blank >= above) & ~among(blank, np.array(sorted(block.malformed), np.int64))]
         self._blank_numbers.append(first_number + blank)
         for place, text in block.malformed.items():
             if place >= above:
@@ -180,7 +180,7 @@ class Gathered:
     def samples(self, dialect: Dialect) -> dict[int, Column] | None:
         """The sample that the whole table would have, unless footnotes happened to change its rows."""
         wanted = sample_rows(self.row_count, self._layout.width - len(self.unused))
-        found = np.flatnonzero(np.isin(np.concatenate(self._sampled), wanted))
+        found = np.flatnonzero(among(np.concatenate(self._sampled), wanted))
         if len(found) < len(wanted):
             return None
         cells = pa.concat_tables(self._samples).take(arrow.from_numpy(found))

@@ -48,7 +48,7 @@ _PRINTED_BY_CODE = re.compile(
     r"(?P<before>[+-]?)(?P<digits>\d+\.?\d*|\.\d+)(?P<power>[eE][+-]?\d+)?"
     r"(?= *['\]),])[ '\]]*(?:, *\w+=.*\)|\))?[ \]]*"
 )
-_ACCOUNTING_ZERO = re.compile(rf" *(?:({CURRENCY}) *-|- +({CURRENCY})) *")
+_ACCOUNTING_ZERO = rf" *(?:({CURRENCY}) *-|- +({CURRENCY})) *"
 _IS_NEGATIVE = {"#": False, "+#": False, "'#": False, "'#'": False, '="#"': False}
 _IS_NEGATIVE |= {"-#": True, "#-": True, "(#)": True, "'-#": True, "'-#'": True, '="-#"': True}
 _DIGITS = {
@@ -88,10 +88,11 @@ def notation(text: str) -> Notation:
     if found := _PRINTED_BY_CODE.fullmatch(plain):
         form = Form.POINT if "." in found["digits"] else Form.EITHER
         return Notation(form, _template(text, found, "."), found["before"] == "-")
-    if found := _ACCOUNTING_ZERO.fullmatch(plain):
+    if found := _DECORATED.fullmatch(plain):
+        return _decorated(text, found)
+    if "-" in (plain.strip()[:1], plain.strip()[-1:]) and (found := re.fullmatch(_ACCOUNTING_ZERO, plain)):
         return Notation(Form.EITHER, b"0".ljust(len(text.encode()), b"\0"), unit=found[1] or found[2])
-    found = _DECORATED.fullmatch(plain)
-    return _decorated(text, found) if found else Notation()
+    return Notation()
 
 
 def _plain(character: str) -> str:

@@ -15,7 +15,8 @@ _MEASURE = (
 )
 _SCALE = r"(?i:k|m|mn|bn|mio\.?|tsd\.?|'?000s?|thousands?|millions?|billions?|lakhs?|crores?)"
 _ONE = rf"(?:(?:{_SCALE} ?)?(?:{CURRENCY})(?: ?{_SCALE})?|[%‰]|(?:{_MEASURE})[²³23]?|{_SCALE})"
-_UNIT = re.compile(rf"{_ONE}(?: ?(?:/|per) ?{_ONE})?")
+_UNIT = re.compile(rf"(?:{_ONE}(?:\Z| ?(?:/|per) ?(?!\Z))){{1,2}}")
+"""Such as kg or €/MWh. Spelling `_ONE` out twice would add 4 ms to every start."""
 _IN_HEADER = re.compile(
     r"[(\[](?:in )?([^()\[\]]+)[)\]]|\bin (\S+)$|(?:^|[ _])([$€£¥₹%]|[A-Z]{3}|[kMG]Wh?|kg)$"
 )
