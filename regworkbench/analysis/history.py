@@ -1,6 +1,6 @@
 """Undo and redo: a list of tables with their analyses, and a cursor."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -65,6 +65,14 @@ class History:
         """With `table` wherever the present one stood. It must have the same rows and columns."""
         states = (
             replace(each, table=table) if each.table is self.now.table else each for each in self.states
+        )
+        return replace(self, states=tuple(states))
+
+    def amended(self, table: Table, change: Callable[[Analysis], Analysis]) -> Self:
+        """With `change` made to every analysis of `table`, which is nothing to undo."""
+        states = (
+            replace(each, analysis=change(each.analysis)) if each.table is table and each.analysis else each
+            for each in self.states
         )
         return replace(self, states=tuple(states))
 

@@ -10,17 +10,14 @@ from regworkbench.cli.choosing import scored_columns
 from regworkbench.errors import UserError
 from regworkbench.project import SUFFIX
 from regworkbench.project.loading import Files
+from regworkbench.project.scored_first import columns_to_score
 from regworkbench.project.work import Work
 from regworkbench.tables import ReadOptions, Table, guess_columns, read_table
 from regworkbench.tables.names import find_column
-from regworkbench.tables.roles.period_order import period_columns
-from regworkbench.tables.roles.splits import split_column
 from regworkbench.tables.steps.join import Pair
 from regworkbench.tables.steps.pivot import Pivot
 from regworkbench.tables.steps.plan import guess_keys, plan_append, plan_join
-from regworkbench.tables.steps.suggest import arranged, has_own_layout, with_made_date
-from regworkbench.tables.values.decimal_mark import sample_numbers
-from regworkbench.tables.values.vocabulary import MODEL
+from regworkbench.tables.steps.suggest import arranged, with_made_date
 
 _SIGNS = {"tab": "\t", "\\t": "\t", "space": " ", "point": ".", "comma": ",", "semicolon": ";", "bar": "|"}
 
@@ -59,33 +56,15 @@ def read_work(request: Namespace, whole: bool, writes_files: bool) -> Work:
 
 
 def _in_use(request: Namespace, first_rows: Table) -> Sequence[str]:
-    """The columns that will be needed, as far as a table of the first rows shows."""
-    names, named = first_rows.names, [request.actual, *(request.predicted or [None])]
-    guess = None if all(named) else guess_columns(first_rows)
-    # The first rows of a long table may all be of one model or measure.
-    may_be_long = guess and (
-        not guess.predicted or any(MODEL.found_in(name) and first_rows.kind(name) == "text" for name in names)
-    )
-    if may_be_long or has_own_layout(first_rows):
-        return names
-    if guess:
-        named += [guess.actual, *guess.predicted]
-        named += [name for target in guess.targets for name in (target.actual, *target.predicted)]
-    found = [
-        name for each in (*named, *(request.add_model or ())) if each and (name := find_column(names, each))
-    ]
-    # Zeros may stand for periods not yet reached, which only the dates can show.
-    if any((sample_numbers(first_rows, name) == 0).any() for name in found):
-        found += period_columns(first_rows)
-    others = (
-        request.weight_column,
-        request.lower_column,
-        request.upper_column,
-        request.split,
-        split_column(first_rows),
-    )
+    """The columns that will be needed, given a table of the file's first rows."""
+    named = [*filter(None, [request.actual, *(request.predicted or ()), *(request.add_model or ())])]
+    others = request.weight_column, request.lower_column, request.upper_column, request.split
     conditions = " ".join([*(request.filter or ()), request.group or ""]).lower()
-    return [*found, *filter(None, others), *(name for name in names if name.lower() in conditions)]
+    return [
+        *columns_to_score(first_rows, named, bool(request.actual and request.predicted)),
+        *filter(None, others),
+        *(name for name in first_rows.names if name.lower() in conditions),
+    ]
 
 
 def _options(request: Namespace) -> ReadOptions:

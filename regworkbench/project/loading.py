@@ -2,9 +2,10 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 
 from regworkbench.analysis.carry_over import CarryOver, carry_over
@@ -13,6 +14,7 @@ from regworkbench.analysis.defaults import guessed_analysis, with_best_shown, wi
 from regworkbench.analysis.results import Results, evaluate
 from regworkbench.errors import UserError
 from regworkbench.progress import Progress, no_progress, part_of
+from regworkbench.project.scored_first import columns_to_score
 from regworkbench.project.work import ReportDetails, Work
 from regworkbench.tables import (
     Ambiguous,
@@ -26,7 +28,9 @@ from regworkbench.tables import (
     read_table,
     replay,
 )
+from regworkbench.tables.on_demand import OnDemand
 from regworkbench.tables.read.opening import source_of
+from regworkbench.tables.read.reading import Only
 from regworkbench.tables.steps.append import Append
 from regworkbench.tables.steps.join import Join
 from regworkbench.tables.steps.rename import Rename
@@ -34,6 +38,10 @@ from regworkbench.tables.steps.suggest import arranged
 
 Origin = Path | str
 """A file, or pasted text."""
+Completion = Callable[[Analysis], Analysis]
+"""Adds the structure, group and bounds that the columns which were read last suggest. No metric changes."""
+_LARGE_FILE_BYTES = 100 * 10**6
+"""Below this, a second pass costs more than the plots gain by going first."""
 
 
 class Files:
@@ -52,12 +60,14 @@ class Files:
             return Path(source.path) if Path(source.path).is_file() else None
         return self._pasted if source.name == source_of("", "").name else None
 
-    def open(self, origin: Origin, options: ReadOptions, progress: Progress = no_progress) -> Table:
-        """The table as it stands in the file now."""
+    def open(
+        self, origin: Origin, options: ReadOptions, progress: Progress = no_progress, only: Only | None = None
+    ) -> Table:
+        """The table as it stands in the file now. `only` is as for `read_table`."""
         if isinstance(origin, str):
             self._pasted, table = origin, read_pasted(origin, options, progress)
         else:
-            stamp, table = stamp_of(origin), read_table(origin, options, progress)
+            stamp, table = stamp_of(origin), read_table(origin, options, progress, only)
             self._digests[table.source.path] = stamp, table.source.sha256
         with self._lock:
             self._tables[table.source.sha256, replace(options, sheet=table.options.sheet)] = table
@@ -116,24 +126,53 @@ class Loaded:
     is_unsaved: bool = False
     """True when opening its file again would not bring it back."""
     carried: CarryOver | None = None
+    rest: Callable[[Progress], Completion] | None = None
+    """Where only the scored columns have been read: reads the others."""
 
 
-def load(origin: Origin, options: ReadOptions, progress: Progress) -> Loaded:
-    """A file or pasted text, rearranged and scored as it suggests."""
+def load(origin: Origin, options: ReadOptions, progress: Progress, scored_first: bool = False) -> Loaded:
+    """A file or pasted text, rearranged and scored as it suggests.
+
+    With `scored_first`, a large file's other columns, and what they say about its rows, are left to `rest`.
+    """
     files = Files()
-    table = files.open(origin, options, part_of(progress, 0, 0.6))
+    stamp = stamp_of(origin) if scored_first and isinstance(origin, Path) else None
+    only = columns_to_score if stamp and stamp[1] > _LARGE_FILE_BYTES else None
+    table = files.open(origin, options, part_of(progress, 0, 0.6), only)
     table = arranged(table, files.read, part_of(progress, 0.6, 0.75))
     if not guess_columns(table).candidates:
         raise UserError(f"{table.source.name} has no column of numbers, so there is nothing to score.")
-    return replace(
-        with_defaults(table, part_of(progress, 0.75, 1)), files=files, is_unsaved=isinstance(origin, str)
-    )
+    unread = table.columns if isinstance(table.columns, OnDemand) else None
+    loaded = with_defaults(table, part_of(progress, 0.75, 1), with_extras=not unread)
+    first = loaded.results.analysis if loaded.results else None
+    rest = partial(_read_rest, table, unread, first) if unread else None
+    return replace(loaded, files=files, is_unsaved=isinstance(origin, str), rest=rest)
 
 
-def with_defaults(table: Table, progress: Progress) -> Loaded:
+def _read_rest(table: Table, columns: OnDemand, first: Analysis | None, progress: Progress) -> Completion:
+    columns.read_rest(progress)
+    full = first and guessed_analysis(table)
+    if not (first and full):
+        return lambda analysis: analysis
+    if full.date_column:
+        table.dates(full.date_column)  # so that the change is instant
+
+    def completed(analysis: Analysis) -> Analysis:
+        """With the extras, apart from those that the user has set in the meantime."""
+        if (analysis.actual, analysis.predicted) != (first.actual, first.predicted):
+            return analysis
+        untouched = [
+            each.name for each in fields(first) if getattr(analysis, each.name) == getattr(first, each.name)
+        ]
+        return replace(analysis, **{name: getattr(full, name) for name in untouched})
+
+    return completed
+
+
+def with_defaults(table: Table, progress: Progress, with_extras: bool = True) -> Loaded:
     """Where the guessed columns give nothing to score and there are others, the user chooses."""
     try:
-        if analysis := guessed_analysis(table):
+        if analysis := guessed_analysis(table, with_extras):
             return Loaded(table, with_best_shown(evaluate(table, analysis, None, progress)))
     except UserError as error:
         if isinstance(error, Ambiguous) or len(guess_columns(table).candidates) <= 2:

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from regworkbench.gui.app import application
+from regworkbench.gui.core.session import READING_REST
 from regworkbench.gui.driver import Driver
 from regworkbench.gui.window import Window
 
@@ -119,5 +120,5 @@ class Stopwatch(Driver):
 
 
 def _is_preparation(channel):
-    """The findings and the hover index come after the answer, and nothing waits for them."""
-    return channel == "digest" or (isinstance(channel, tuple) and channel[-1] == "index")
+    """The other columns, the findings and the hover index come after the answer."""
+    return channel in ("digest", READING_REST) or (isinstance(channel, tuple) and channel[-1] == "index")

@@ -23,7 +23,7 @@ def test_a_result_that_was_overtaken_on_its_way_is_dropped(user):
 
 
 def test_loading_is_off_the_ui_thread_and_can_be_cancelled(salaries, monkeypatch):
-    def endless(_path, _options, progress):
+    def endless(_path, _options, progress, _only):
         while True:
             progress(0.3)
 

@@ -1,7 +1,7 @@
 """Whether the work is saved: the title, saving, the question before losing it, and the recovery copy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from regworkbench.errors import UserError
 from regworkbench.folders import recovery_folder
 from regworkbench.gui.callbacks import do_nothing
 from regworkbench.gui.controllers.controller import Controller
 from regworkbench.gui.core.context import Context
+from regworkbench.gui.core.session import READING_REST
 from regworkbench.gui.widgets.inputs import finish_typing
 from regworkbench.gui.widgets.messages import Answer, ask, choose_target, warn
 from regworkbench.project import SUFFIX
-from regworkbench.project.loading import Files, Loaded, stamp_of
+from regworkbench.project.loading import Completion, Files, Loaded, stamp_of
 from regworkbench.project.work import ReportDetails, Work
 from regworkbench.saving import is_same_file
+from regworkbench.tables import Table
 
 if TYPE_CHECKING:
     from regworkbench.project.recovery import Keeper
@@ -97,16 +100,30 @@ class Document(Controller):
         # Freeing a large table takes a frame or two, so that waits until the new one is painted.
         QTimer.singleShot(_FREEING_DELAY_MS, self, partial(do_nothing, self.session.history))
         self._opening += 1
+        self.jobs.drop(READING_REST)
         self.files = loaded.files if loaded else Files()
         self.project, self.details = (loaded.project, loaded.details) if loaded else (None, ReportDetails())
         self._stamp = stamp_of(self.project)
         self.session.open(*((loaded.table, loaded.results) if loaded else (None, None)))
         self._saved = None if loaded and loaded.is_unsaved else self.work
         self._note_change()
+        if loaded and loaded.rest:
+            complete = partial(self._complete, loaded.table)
+            self.jobs.run(READING_REST, loaded.rest, complete, failed=self._give_up_reading, can_wait=True)
         saved, self._saved_while_opening = self._saved_while_opening, None
         if saved and self.project and is_same_file(saved, self.project):
             self._stamp = None  # what was read is older than the file
             self.outdated.emit(self.project)
+
+    def _complete(self, table: Table, completion: Completion) -> None:
+        if self._saved and self._saved.analysis and not self.project:  # it stands for the file as it opens
+            self._saved = replace(self._saved, analysis=completion(self._saved.analysis))
+        self.session.amend(table, completion)
+
+    def _give_up_reading(self, error: UserError) -> None:
+        """Half a table could be neither checked nor saved."""
+        self.adopt(None)
+        warn(self.window, str(error))
 
     def set_details(self, details: ReportDetails) -> None:
         self.details = details

@@ -42,7 +42,8 @@ def _copied_cells(content: QMimeData) -> str:
 
 
 def _load_with_lens(origin: Origin, lens: Lens, options: ReadOptions, progress: Progress) -> Loaded:
-    loaded = load(origin, options, progress)
+    # A lens may show MASE, which depends on the items and dates.
+    loaded = load(origin, options, progress, scored_first=lens == Lens())
     if not (results := loaded.results) or lens == Lens():
         return loaded
     analysis = results.analysis.with_lens(pinned=lens.pinned, judge_by=lens.judge_by)

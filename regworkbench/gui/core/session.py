@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from regworkbench.insights.digest import Digest
 
 Move = Callable[[History], History]
+READING_REST = "rest"
+"""The channel on which a large file's other columns are read. The checks wait for them."""
 _PAUSE_BEFORE_DIGEST_MS = 250
 """So that a run of clicks has the processor to itself."""
 _UNNOTICED_WAIT_MS = 50
@@ -108,6 +110,11 @@ class Session(QObject):
         self.history = self.history and self.history.with_table(table)
         if self.results:
             self._move(lambda history: history, heavy=True)
+
+    def amend(self, table: Table, change: Callable[[Analysis], Analysis]) -> None:
+        """Make a change that is not the user's to all the history of `table`."""
+        self._move(lambda history: history.amended(table, change))
+        self._digest_timer.start()
 
     def start(self, choose: Callable[[Table], Analysis]) -> None:
         """The first choice of columns, for a table that did not make them clear."""
@@ -317,7 +324,7 @@ class Session(QObject):
         )
 
     def _work_out_digest(self) -> None:
-        if results := self.results:
+        if (results := self.results) and READING_REST not in self.jobs.running:
             stopped = partial(
                 self._digest_ready, UserError("The checks were stopped. They run again after any change.")
             )

@@ -186,6 +186,5 @@ def _source_for(table: Table, rows: Rows) -> tuple[Table, Rows]:
         numbering=Numbering.counting_from(1, len(rows)),
         marked={},
         malformed={},
-        samples=None,
     )
     return extract, np.arange(len(rows))

@@ -1,7 +1,6 @@
 """Collecting a grid's blocks into columns, without the empty rows and the footnotes."""
 
-import threading
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -207,33 +206,3 @@ def _swallowing_guess(numbers: list[int]) -> Guess:
         "lines that look like rows. They were read as one cell each time."
     )
     return Guess(text, "Read all rows as data", "all_rows")
-
-
-class OnDemand(Mapping[str, Column]):
-    """A table's columns by name. Those that were not `kept` are read when one is first needed."""
-
-    def __init__(
-        self,
-        names: Sequence[str],
-        kept: Mapping[str, Column],
-        read: Callable[[list[str]], Mapping[str, Column]],
-    ) -> None:
-        self._columns = {name: kept.get(name) for name in names}
-        self._read = read
-        self._lock = threading.Lock()
-
-    def __getitem__(self, name: str) -> Column:
-        with self._lock:
-            while (column := self._columns[name]) is None:
-                unread = [other for other, held in self._columns.items() if held is None]
-                self._columns.update(self._read(unread))
-            return column
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._columns
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)

@@ -1,9 +1,11 @@
 """From a file, or pasted cells, to a `Table`."""
 
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 from regworkbench import words
 from regworkbench.errors import UserError
@@ -12,8 +14,9 @@ from regworkbench.tables.column import Column, Dialect
 from regworkbench.tables.layout.header import Layout
 from regworkbench.tables.layout.totals import TAIL_ROWS, find_totals
 from regworkbench.tables.names import find_column, unique_names
+from regworkbench.tables.on_demand import OnDemand
 from regworkbench.tables.options import DETECT, ReadOptions
-from regworkbench.tables.read.gathering import Gathered, OnDemand
+from regworkbench.tables.read.gathering import Gathered
 from regworkbench.tables.read.grid import Block, Grid, layout_of
 from regworkbench.tables.read.opening import grid_of, is_parquet, opened, source_of
 from regworkbench.tables.read.text.comments import commented_rows
@@ -59,7 +62,7 @@ def _read(
         grid = grid_of(source, file, asked, progress, with_digest)
         layout = layout_of(grid, asked)
         blocks = grid.blocks(layout)
-        kept = None
+        kept, stamp = None, _stamp(file) if only else None
         if only is not None and isinstance(grid, TextGrid) and grid.has_long_columns(layout):
             first = next(blocks)
             blocks = chain([first], blocks)
@@ -69,8 +72,8 @@ def _read(
         gathered = Gathered(grid, layout, kept, asked.all_rows).read(blocks, part_of(progress, 0, 0.98))
         _refuse_misfit(gathered, layout)
         table = _table(source, grid, layout, asked, gathered)
-        if kept is not None:
-            table = _with_unread_columns(table, source, layout, gathered)
+        if kept is not None and len(kept) < layout.width:
+            table = _with_unread_columns(table, source, stamp, layout, gathered)
         if isinstance(grid, TextGrid) and grid.has_comment_signs and 0 not in gathered.unused:
             table = replace(table, marked={**table.marked, "comment": commented_rows(table)})
         names = unique_names(layout.header)
@@ -145,27 +148,31 @@ def _table(source: Path | str, grid: Grid, layout: Layout, asked: ReadOptions, g
     )
 
 
-def _with_unread_columns(table: Table, source: Path | str, layout: Layout, gathered: Gathered) -> Table:
-    names = unique_names(layout.header)
-    dialect = _dialect(table.options)
+def _stamp(file: BinaryIO) -> object:
+    details = os.fstat(file.fileno())
+    return details.st_size, details.st_mtime_ns
 
-    def read(wanted: list[str]) -> dict[str, Column]:
+
+def _with_unread_columns(
+    table: Table, source: Path | str, stamp: object, layout: Layout, gathered: Gathered
+) -> Table:
+    """`stamp` is that of the file when the table was read from it."""
+    names, asked, dialect = unique_names(layout.header), table.asked, _dialect(table.options)
+    changed = f"{table.source.name} changed while it was being read. Open it again."
+
+    def read(wanted: list[str], progress: Progress) -> dict[str, Column]:
         with opened(source) as file:
-            grid = grid_of(source, file, table.asked, no_progress, with_digest=False)
-            again = Gathered(grid, layout, [names.index(name) for name in wanted], table.asked.all_rows).read(
-                grid.blocks(layout), no_progress
-            )
-        if again.row_count != table.row_count:
-            raise UserError(f"{table.source.name} changed while it was being read.")
+            if _stamp(file) == stamp:
+                grid = grid_of(source, file, asked, progress, with_digest=False)
+                again = Gathered(grid, layout, [*map(names.index, wanted)], asked.all_rows)
+                again.read(grid.blocks(layout), progress)
+            if _stamp(file) != stamp:
+                raise UserError(changed)
         return _named(again.columns(dialect), layout, ())
 
     used = [name for position, name in enumerate(names) if position not in gathered.unused]
-    samples = gathered.samples(dialect)
-    return replace(
-        table,
-        columns=OnDemand(used, table.columns, read),
-        samples=_named(samples, layout, gathered.unused) if samples else None,
-    )
+    samples = _named(gathered.samples(dialect) or {}, layout, gathered.unused)
+    return replace(table, columns=OnDemand(used, table.columns, samples, read))
 
 
 def _refuse_misfit(gathered: Gathered, layout: Layout) -> None:

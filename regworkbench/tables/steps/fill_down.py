@@ -32,7 +32,7 @@ class FillDown(Step):
             starts[1:] |= codes[1:] != codes[:-1]
             columns[name] = columns[name].take(sources)
         note = f"A label written once in {quoted_list(self.columns)} belongs to the rows below it."
-        return self, replace(table, columns=columns, notes=(*table.notes, note), samples=None)
+        return self, replace(table, columns=columns, notes=(*table.notes, note))
 
 
 def _closing_part(table: Table, names: list[str]) -> Mask:

@@ -50,7 +50,7 @@ class MakeDate(Step):
         name = unique_names([*table.names, DATE_HEADER])[-1]
         columns = {**table.columns, name: Column(pa.chunked_array([arrow.from_numpy(moments, is_date)]))}
         note = f"“{name}” is made from {quoted_list(self._parts)}."
-        return self, replace(table, columns=columns, notes=(*table.notes, note), samples=None)
+        return self, replace(table, columns=columns, notes=(*table.notes, note))
 
 
 def _month_numbers(table: Table, name: str) -> Floats:

@@ -28,4 +28,4 @@ class Rename(Step):
             columns |= {name: replace(columns[name], role="predicted") for name in roles.predicted}
             columns[roles.actual] = replace(columns[roles.actual], role="actual")
         renamed = {new if name == old else name: column for name, column in columns.items()}
-        return replace(self, column=old, name=new), replace(table, columns=renamed, samples=None)
+        return replace(self, column=old, name=new), replace(table, columns=renamed)

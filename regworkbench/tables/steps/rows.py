@@ -54,7 +54,6 @@ def rearranged(
         marked={mark: np.flatnonzero(np.isin(rows, marked)) for mark, marked in table.marked.items()},
         malformed={row: table.malformed[int(rows[row])] for row in malformed},
         notes=(*table.notes, *filter(None, notes)),
-        samples=None,
     )
 
 

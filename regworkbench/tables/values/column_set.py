@@ -15,6 +15,7 @@ from regworkbench.cache import Cache
 from regworkbench.tables import arrow
 from regworkbench.tables.column import Column, as_text
 from regworkbench.tables.numbering import Numbering, sample_rows
+from regworkbench.tables.on_demand import OnDemand
 from regworkbench.tables.options import DETECT, ReadOptions
 from regworkbench.tables.origin import Kind, Source
 from regworkbench.tables.values.cells import kind_of
@@ -34,8 +35,6 @@ class ColumnSet:
     options: ReadOptions = DETECT
     """As resolved. To read the file again, use `asked`."""
     asked: ReadOptions = DETECT
-    samples: Mapping[str, Column] | None = field(default=None, kw_only=True)
-    """Given by a reader that did not keep every column."""
     _cache: Cache = field(default_factory=Cache, init=False)
 
     @cached_property
@@ -63,8 +62,8 @@ class ColumnSet:
 
     def sample(self, name: str) -> Column:
         """A few cells from all over a column."""
-        if self.samples is not None:
-            return self.samples[name]
+        if isinstance(self.columns, OnDemand) and self.columns.samples:
+            return self.columns.samples[name]
         return self.cached(("sample", name), lambda: self.columns[name].take(self.sampled_rows))
 
     def sample_texts(self, name: str) -> Sequence[str]:
