@@ -185,7 +185,7 @@ def run():
         cells = []
         for command, script in (size[name] for size in sizes):
             peer = [sys.executable, "-c", f"import pandas as pd\n{script}"]
-            (ours, _), (theirs, _) = side_by_side(command, peer, repeats=1)
+            (ours, _), (theirs, _) = side_by_side(command, peer, repeats=3)
             cells += [duration(ours), f"{duration(theirs)} ({times(theirs / ours)})"]
         line(name, *cells)
     from_a_loaded_table([panel_files(days)["long"] for days in (150, 1500)])

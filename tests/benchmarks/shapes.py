@@ -24,7 +24,7 @@ def measure(watch, name, path, exclusions=0, with_command_line=True):
     cells = [*map(duration, (opening, stall, hover_time(watch), watch.clicks(15)[0]))]
     watch.window.bench.document.adopt(None)
     if with_command_line:
-        (ours, _), (theirs, _) = side_by_side(report(path), script("pandas", path), repeats=1)
+        (ours, _), (theirs, _) = side_by_side(report(path), script("pandas", path), repeats=3)
         cells += [duration(ours), f"{duration(theirs)} ({times(theirs / ours)})"]
     line(name, *cells, *[""] * (6 - len(cells)))
 

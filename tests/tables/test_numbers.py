@@ -1,9 +1,12 @@
 from math import nan
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
 from regworkbench.tables import Ambiguous, Table
+from regworkbench.tables.values.numbers import scan
 from tests.in_memory import table_from
 
 
@@ -172,3 +175,13 @@ def test_work_on_doubtful_columns_grows_in_step_with_their_number(cells, monkeyp
         return len(looks)
 
     assert looks_for(80) <= 4 * looks_for(20)
+
+
+def test_blanks_among_plain_numbers_read_as_they_do_among_others():
+    cells = pa.chunked_array([["9", "1.5", "", "2"], ["", ""], ["-3e2", None, ""]]).slice(1)
+    found = scan(cells, expect_points=True)
+    assert np.array_equal(
+        found.values, [1.5, np.nan, 2, np.nan, np.nan, -300, np.nan, np.nan], equal_nan=True
+    )
+    assert found.units == {""}
+    assert not scan(pa.chunked_array([["", ""]]), expect_points=True).units

@@ -87,14 +87,21 @@ def cells_with_unit(cells: Array, units: Collection[str]) -> Mask:
 
 
 def _read_plain(piece: Array, into: Floats) -> bool:
-    """Fills `into` and says yes, if every cell is a number as a program would write it."""
+    """Fills `into` and says yes, if it has numbers as a program writes them, and at most blanks besides."""
+    piece = pa.chunked_array([*map(_with_empty_as_null, piece.chunks)], pa.string())
     try:
         piece.slice(0, 16).cast(pa.float64())  # Arrow goes on after a failure, and each one is slow.
         parts = piece.cast(pa.float64()).chunks
     except pa.ArrowInvalid:
         return False
     np.concatenate([arrow.to_numpy(part, np.float64, np.nan) for part in parts], out=into)
-    return True
+    return bool(piece.null_count < len(piece))
+
+
+def _with_empty_as_null(texts: Array) -> Array:
+    offsets, data = arrow.to_bytes(texts)
+    is_filled = offsets[1:] != offsets[:-1]
+    return texts if texts.null_count or is_filled.all() else arrow.from_bytes(offsets, data, is_filled)
 
 
 def _by_shape(piece: Array) -> tuple[Floats, Bytes, set[str]]:

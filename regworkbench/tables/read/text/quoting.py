@@ -76,13 +76,14 @@ def _is_tidy(data: bytes, delimiter: bytes) -> bool:
 
 def _quotes_pair_up(data: bytes, delimiter: bytes) -> bool:
     """Whether quotes open and close cells in turn, as in strict CSV. It judges 64 bytes at a time."""
-    text = np.frombuffer(data, np.uint8)
+    text, is_sign = np.frombuffer(data, np.uint8), np.zeros(len(data) // 64 * 64 + 64, bool)
 
     def places(signs: bytes) -> NDArray[np.uint64]:
         """A bit for each byte, and at least one more, set where the byte is one of `signs`."""
-        bits = np.zeros(len(text) // 64 + 1, "<u8")
+        bits = np.zeros(len(is_sign) // 64, "<u8")
         for sign in signs:
-            bits.view(np.uint8)[: -(-len(text) // 8)] |= np.packbits(text == sign, bitorder="little")
+            np.equal(text, sign, out=is_sign[: len(text)])
+            bits |= np.packbits(is_sign, bitorder="little").view("<u8")
         return bits
 
     quotes = places(b'"')
