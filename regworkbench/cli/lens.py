@@ -1,12 +1,11 @@
 """From the options of `report` to what is measured, and at which level."""
 
 from argparse import Namespace
-from contextlib import suppress
 from dataclasses import replace
 
-from regworkbench import words
 from regworkbench.analysis.choices import Analysis
 from regworkbench.analysis.grouping import Grouping
+from regworkbench.analysis.lens import parse_target
 from regworkbench.analysis.metrics import metric_named
 from regworkbench.errors import UserError
 from regworkbench.tables import Table
@@ -40,7 +39,6 @@ def needs_structure(request: Namespace) -> bool:
 def _target(text: str, analysis: Analysis) -> float:
     if not analysis.lens.judge_by:
         raise UserError("--target needs --judge-by, which says what it is a target for.")
-    with suppress(ValueError):
-        if (target := words.parse_number(text.strip().removesuffix("%"))) >= 0:
-            return target
+    if (target := parse_target(text)) is not None:
+        return target
     raise UserError(f"--target takes a size such as 20 or 20%, and “{text}” is not one.")

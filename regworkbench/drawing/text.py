@@ -1,10 +1,10 @@
 """Measuring, wrapping and writing plain text."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextBlock, QTextDocument
 
 
 def bold(font: QFont) -> QFont:
@@ -45,3 +45,10 @@ def write(painter: QPainter, lines: Sequence[str], x: float, top: float, anchor:
     for place, line in enumerate(lines):
         left = x - anchor * font.horizontalAdvance(line)
         painter.drawText(QPointF(left, top + place * font.height() + font.ascent()), line)
+
+
+def paragraphs(document: QTextDocument) -> Iterator[QTextBlock]:
+    paragraph = document.begin()
+    while paragraph.isValid():
+        yield paragraph
+        paragraph = paragraph.next()

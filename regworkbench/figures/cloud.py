@@ -9,7 +9,7 @@ import numpy as np
 
 from regworkbench.analysis.exclusions import NO_ROWS
 from regworkbench.arrays import Floats, Integers, Mask, Rows
-from regworkbench.figures.pieces import PIECE_ROWS, chosen, pieces_of, shared_out
+from regworkbench.figures.pieces import SHARED_ROWS, chosen, pieces_of, shared_out
 from regworkbench.figures.view import CellGrid, View, enclosing, padded
 from regworkbench.progress import Progress
 from regworkbench.tables import check_memory
@@ -176,8 +176,8 @@ def _grown(grid: CellGrid) -> View:
 def _runs(chunks: Mask) -> Iterator[slice]:
     edges = np.flatnonzero(np.diff(chunks, prepend=False, append=False)) * _CHUNK
     for start, stop in edges.reshape(-1, 2).tolist():
-        for first in range(start, stop, PIECE_ROWS):
-            yield slice(first, min(first + PIECE_ROWS, stop))
+        for first in range(start, stop, SHARED_ROWS):
+            yield slice(first, min(first + SHARED_ROWS, stop))
 
 
 def _neighbours_together(x: Floats, y: Floats) -> Integers:

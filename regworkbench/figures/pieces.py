@@ -8,19 +8,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from regworkbench.arrays import Mask, Rows
+from regworkbench.arrays import Mask, Rows, slices
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-PIECE_ROWS = 1 << 17
+SHARED_ROWS = 1 << 17
 """Few enough to stay in the processor's cache, and enough that threads seldom wait for the interpreter."""
 _THREADS = min(os.cpu_count() or 1, 4)
 _pool = ThreadPoolExecutor(_THREADS, "figures")
 
 
 def pieces_of(mask: Mask) -> list[slice]:
-    return [slice(start, min(start + PIECE_ROWS, len(mask))) for start in range(0, len(mask), PIECE_ROWS)]
+    return [*slices(len(mask), SHARED_ROWS)]
 
 
 def chosen(piece: slice, *masks: Mask) -> Rows | slice:

@@ -29,6 +29,7 @@ from regworkbench.tables import (
     replay,
 )
 from regworkbench.tables.on_demand import OnDemand
+from regworkbench.tables.origin import Stamp, stamp_from
 from regworkbench.tables.read.opening import source_of
 from regworkbench.tables.read.reading import Only
 from regworkbench.tables.steps.append import Append
@@ -50,7 +51,7 @@ class Files:
     def __init__(self, pasted: str | None = None) -> None:
         self._pasted = pasted
         self._tables: dict[tuple[str, ReadOptions], Table] = {}
-        self._digests: dict[str, tuple[tuple[int, int] | None, str]] = {}
+        self._digests: dict[str, tuple[Stamp | None, str]] = {}
         """By path: the file's stamp, and its SHA-256 at that time."""
         self._lock = threading.Lock()
 
@@ -103,11 +104,11 @@ class Files:
         return known[1]
 
 
-def stamp_of(path: Path | None) -> tuple[int, int] | None:
+def stamp_of(path: Path | None) -> Stamp | None:
     """A value that changes whenever the file does. None where there is no file."""
     with suppress(OSError):
         if path:
-            return path.stat().st_mtime_ns, path.stat().st_size
+            return stamp_from(path.stat())
     return None
 
 

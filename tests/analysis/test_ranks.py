@@ -3,8 +3,8 @@ import pytest
 
 from regworkbench.analysis.exclusions import Exclusions
 from regworkbench.analysis.grouping import Grouping
-from regworkbench.analysis.ranks import ranks
 from regworkbench.analysis.totals.roll_up import NO_TOTAL, roll_up
+from regworkbench.tables.ranks import ranks
 from regworkbench.tables.roles.recurrence import names_each_row
 from tests.in_memory import table_from
 

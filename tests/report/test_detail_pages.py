@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 
+from regworkbench.drawing.text import paragraphs
 from regworkbench.figures.distribution import Histogram
 from regworkbench.report.elements import Charts, Listing, Text, figures_by_name
 from regworkbench.report.export import PDF
@@ -20,7 +21,7 @@ def test_headers_take_two_lines_and_further_tables_take_the_rest(qapp):
     assert [cell for part in parts for cell in part.rows[0][1:]] == [*"012345678"]
     document = flow._laid_out([listing], PAGE)
     document.pageCount()
-    headers = [each for each in flow._paragraphs(document) if each.text().startswith("Share")]
+    headers = [each for each in paragraphs(document) if each.text().startswith("Share")]
     assert [each.layout().lineCount() for each in headers] == [2] * 9
 
 
@@ -40,7 +41,7 @@ def test_many_narrow_columns_stay_in_one_table(qapp):
 )
 def test_a_page_break_parts_neither(qapp, lines, together):
     document = flow._laid_out([*[Text("Before")] * lines, *together], PAGE)
-    kept = [each for each in flow._paragraphs(document) if each.text() not in ("Before", "")]
+    kept = [each for each in paragraphs(document) if each.text() not in ("Before", "")]
     assert len({flow._place_of(each).center().y() // PAGE.height() for each in kept}) == 1
 
 

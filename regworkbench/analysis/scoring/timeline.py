@@ -7,9 +7,9 @@ import numpy as np
 
 from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.exclusions import blocks
-from regworkbench.analysis.ranks import ranks
 from regworkbench.arrays import Floats, Integers, Mask, Rows
 from regworkbench.tables import Structure, Table
+from regworkbench.tables.ranks import ranks
 from regworkbench.tables.roles.period_order import period_order
 from regworkbench.tables.roles.recurrence import names_each_row
 

@@ -9,10 +9,10 @@ from regworkbench.analysis.basis import Basis
 from regworkbench.analysis.choices import Analysis
 from regworkbench.analysis.exclusions import NO_ROWS, Exclusions, blocks
 from regworkbench.analysis.grouping import Grouping, part_numbers
-from regworkbench.analysis.ranks import ranks, sorted_by_code
 from regworkbench.analysis.scoring.score import positions
 from regworkbench.arrays import Integers, Mask, Rows
 from regworkbench.tables import Table
+from regworkbench.tables.ranks import ranks, sorted_by_code
 from regworkbench.tables.steps.keys import key_codes, possible_keys
 
 NO_TOTAL = -1

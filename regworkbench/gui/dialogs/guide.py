@@ -1,12 +1,12 @@
 """The user guide, from the same file as the one in docs/."""
 
-from collections.abc import Iterator
 from importlib.resources import files
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QKeyEvent, QTextBlock, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QImage, QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QTextEdit, QWidget
 
+from regworkbench.drawing.text import paragraphs
 from regworkbench.gui.dialogs.dialog import Dialog
 from regworkbench.gui.widgets.layouts import column, holder, row
 from regworkbench.gui.widgets.text import label, set_text
@@ -42,7 +42,9 @@ class Guide(Dialog):
         self.page.setAccessibleName("Guide")
         self.page.document().setDocumentMargin(18)
         self.page.setMarkdown((_FOLDER / "README.md").read_text("utf-8"))
-        self._headings = [each for each in self._paragraphs() if each.blockFormat().headingLevel() > 1]
+        self._headings = [
+            each for each in paragraphs(self.page.document()) if each.blockFormat().headingLevel() > 1
+        ]
         self._space_out()
         self.page.setMinimumWidth(_PICTURE_WIDTH + 64)
         self.contents = QListWidget()
@@ -74,12 +76,6 @@ class Guide(Dialog):
         """Enter belongs to the search, and does not close the guide."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
-
-    def _paragraphs(self) -> Iterator[QTextBlock]:
-        paragraph = self.page.document().begin()
-        while paragraph.isValid():
-            yield paragraph
-            paragraph = paragraph.next()
 
     def _space_out(self) -> None:
         for heading in self._headings:

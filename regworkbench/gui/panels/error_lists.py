@@ -64,7 +64,6 @@ class ExcludedList(Panel):
         self.setLayout(column(self.table))
 
     def reset(self) -> None:
-        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
@@ -72,10 +71,13 @@ class ExcludedList(Panel):
         reasons = Field(
             "Reason", lambda rows: [*map(exclusions.reason, rows.tolist())], edit=self._give_reason
         )
-        # An exclusion stands even while its row is skipped or filtered out.
-        self.table.is_faded = lambda row: results.statuses(np.array([row]))[0] != RowStatus.EXCLUDED
         fields = [*value_fields(results, results.unexcluded), reasons, *source_fields(results)]
-        self.table.show_items(fields, exclusions.rows)
+        # An exclusion stands even while its row is skipped or filtered out.
+        self.table.show_items(
+            fields,
+            exclusions.rows,
+            is_faded=lambda row: results.statuses(np.array([row]))[0] != RowStatus.EXCLUDED,
+        )
 
     def _give_reason(self, row: int, reason: str) -> None:
         self.session.give_reason(np.array([row]), reason.strip())
@@ -93,7 +95,6 @@ class CorrectedList(Panel):
         self.setLayout(column(self.table))
 
     def reset(self) -> None:
-        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
@@ -121,8 +122,11 @@ class CorrectedList(Panel):
             ),
             field("Reason", Change.reason_text, 14),
         ]
-        self.table.is_faded = lambda item: bool(changes(results, [corrections[item]])[0].remark)
-        self.table.show_items(fields, range(len(corrections)))
+        self.table.show_items(
+            fields,
+            range(len(corrections)),
+            is_faded=lambda item: bool(changes(results, [corrections[item]])[0].remark),
+        )
 
     def _select(self, item: int) -> None:
         if self.session.results and not self.session.results.roll_up:

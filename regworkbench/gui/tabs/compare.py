@@ -56,7 +56,7 @@ class Compare(Tab):
         self.table.make_sortable()
         self.table.sort_requested.connect(self._set_sort)
         self.table.chosen.connect(self._choose)
-        self.table.is_faded = lambda item: self._entries[item].model is None
+        self.table.is_marked = self._is_shown
         self.first, self.second = Picker("First model", self._ask, 20), Picker("Second model", self._ask, 20)
         question = row(
             label("Is", wrap=False), self.first, label("really better than", wrap=False), self.second
@@ -80,7 +80,6 @@ class Compare(Tab):
     def reset(self) -> None:
         self.session.jobs.drop(self)
         self._entries, self._comparison = (), None
-        self.table.is_marked = lambda _: False
         self.table.show_items([], range(0))
         self.value_added.show_gains(None, is_pending=False)
 
@@ -118,7 +117,6 @@ class Compare(Tab):
             text.setEnabled(found is not None)
         self._entries = tuple(entries)
         self.table.setMaximumHeight(height_for(self.table, max(len(entries), _LINES_ALWAYS_IN_VIEW)))
-        self.table.is_marked = lambda item: self._entries[item].model == results.analysis.shown
         if (metrics := leaderboard_metrics(results.analysis.lens)) != self._metrics:
             self._metrics, self._sort = metrics, None
             self.table.forget_sort()
@@ -131,6 +129,10 @@ class Compare(Tab):
             picker.offer(names)
             picker.show_value(chosen if chosen in names else ranked[place])
         self._ask()
+
+    def _is_shown(self, item: int) -> bool:
+        results = self.session.results
+        return bool(results and self._entries[item].model == results.analysis.shown)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
@@ -179,7 +181,9 @@ class Compare(Tab):
         }
         by, falling = self._sort or (self._metrics[0].label, False)
         order = sorted(range(len(entries)), key=lambda item: keys[by](entries[item]), reverse=falling)
-        self.table.show_items(fields, np.array(order))
+        self.table.show_items(
+            fields, np.array(order), is_faded=lambda item: self._entries[item].model is None
+        )
 
     def _set_sort(self, by: int, falling: bool) -> None:
         self._sort = self.table.fields[by].header, falling

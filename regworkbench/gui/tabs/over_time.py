@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from regworkbench import words
 from regworkbench.analysis.defaults import with_date
 from regworkbench.analysis.grouping import DATE_PARTS
-from regworkbench.analysis.lens import JUDGING_KEYS
+from regworkbench.analysis.lens import JUDGING_KEYS, parse_target
 from regworkbench.analysis.metrics import Metric, judging_metric, pinned_metrics
 from regworkbench.analysis.results import Results
 from regworkbench.errors import UserError
@@ -188,11 +188,8 @@ class ByTime(Tab):
             return
         self.target.setModified(False)
         text, metric, lens = self.target.text().strip(), tracked_metric(results), results.analysis.lens
-        try:
-            target = words.parse_number(text.removesuffix("%")) if text else None
-        except ValueError:
-            target = -1
-        if target is not None and target < 0:
+        target = parse_target(text)
+        if text and target is None:
             self.context.say(f"A target is a size such as 20, and {words.quoted(text)} is not one.")
         elif text.endswith("%") and metric.unit_rule != "percent":
             self.context.say(f"{metric.label} is not in percent. For such a target, judge by WAPE or MAPE.")

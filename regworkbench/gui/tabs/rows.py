@@ -55,7 +55,6 @@ class AllRows(Tab):
         self._order, self._sort, self._listed_for = None, (_ROW, False), None
         self.show_filtered.setChecked(False)
         self.table.forget_sort()
-        self.table.is_faded = lambda _: False
         self.table.show_items([], range(0))
 
     def refresh(self, results: Results) -> None:
@@ -80,10 +79,11 @@ class AllRows(Tab):
             *(typed_field(results, name) for name in _columns(results)),
             *source_fields(results),
         ]
-        self.table.is_faded = lambda row: bool(
-            not results.basis.eligible[row] or row in results.analysis.exclusions
+        self.table.show_items(
+            fields,
+            range(table.row_count) if self._order is None else self._order,
+            is_faded=lambda row: bool(not results.basis.eligible[row] or row in results.analysis.exclusions),
         )
-        self.table.show_items(fields, range(table.row_count) if self._order is None else self._order)
         cut = len(self.table.items) < (table.row_count if self._order is None else len(self._order))
         hint = "Click a header to sort. Space excludes or restores a row, and F2 corrects it."
         if results.roll_up:

@@ -70,7 +70,6 @@ class _SideBySide(Tab):
 
         self._remark.setText(" ".join([self.remark, *problems_of(summaries)[:_MOST_PROBLEMS]]))
         self._remark.setEnabled(True)
-        self.table.is_faded = lambda _: False
         self.table.empty_text = "There is nothing to set side by side."
         self.table.show_items([field(*each) for each in enumerate(listing.header)], range(len(lines)))
 

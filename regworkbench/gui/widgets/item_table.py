@@ -115,8 +115,14 @@ class ItemTable(QTableView):
                 column, Qt.SortOrder.DescendingOrder if falling else Qt.SortOrder.AscendingOrder
             )
 
-    def show_items(self, fields: Sequence[Field], items: Integers | range) -> None:
-        model = self._model
+    def show_items(
+        self,
+        fields: Sequence[Field],
+        items: Integers | range,
+        is_faded: Callable[[int], bool] = lambda _: False,
+    ) -> None:
+        """Nothing of the earlier items is kept, so that showing none frees the table behind them."""
+        model, self.is_faded = self._model, is_faded
         items = items[: _MOST_PIXELS // self.verticalHeader().defaultSectionSize()]
         same_fields = [*map(_look, fields)] == [*map(_look, model.fields)]
         if same_fields and len(items) == len(model.items):

@@ -15,7 +15,6 @@ from regworkbench.analysis.exclusions import BLOCK_ROWS, blocks
 from regworkbench.analysis.filters import BLANK, Condition
 from regworkbench.analysis.grouping import Grouping
 from regworkbench.analysis.metrics import MAE, MASE, R2, RMSE, Metric
-from regworkbench.analysis.ranks import sorted_by_code
 from regworkbench.analysis.results import Results
 from regworkbench.analysis.scoring.scaled_error import ItemErrors, item_errors_by_group, mase_by_group
 from regworkbench.analysis.scoring.score import Chunk, Score, Selection, positions, selection
@@ -31,6 +30,7 @@ from regworkbench.insights.groups.partitions import (
 )
 from regworkbench.insights.stats.passes import used_rows
 from regworkbench.progress import Progress, no_progress, part_of
+from regworkbench.tables.ranks import sorted_by_code
 from regworkbench.tables.values.vocabulary import FOLD, NOT_A_FOLD
 
 _MOST_FOLDS = 200

@@ -1,6 +1,5 @@
 """Text, tables and charts that run on from page to page."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -22,6 +21,7 @@ from PySide6.QtGui import (
 from regworkbench import words
 from regworkbench.drawing.colours import PRINT
 from regworkbench.drawing.frame import font_of_size
+from regworkbench.drawing.text import paragraphs
 from regworkbench.report.document import Report
 from regworkbench.report.elements import Charts, Element, Listing, Text, text_of
 from regworkbench.report.pages.blocks import Block, placed
@@ -35,7 +35,7 @@ _LONGEST_CELL = 600
 
 def flowing_pages(report: Report, elements: list[Element], page: QSizeF) -> list[Block]:
     document = _laid_out(elements, page)
-    places = [_place_of(each) for each in _paragraphs(document) if _is_chart(each)]
+    places = [_place_of(each) for each in paragraphs(document) if _is_chart(each)]
     charts = [*zip(places, (element for element in elements if isinstance(element, Charts)), strict=True)]
 
     def draw(index: int, painter: QPainter) -> None:
@@ -83,13 +83,6 @@ def _fitting(element: Element) -> Element:
     return Text(tidy(element.text), element.style) if isinstance(element, Text) else element
 
 
-def _paragraphs(document: QTextDocument) -> Iterator[QTextBlock]:
-    paragraph = document.begin()
-    while paragraph.isValid():
-        yield paragraph
-        paragraph = paragraph.next()
-
-
 def _is_chart(paragraph: QTextBlock) -> bool:
     return paragraph.text() == "\ufffc"
 
@@ -110,7 +103,7 @@ def _is_heading(paragraph: QTextBlock) -> bool:
 
 def _keep_together(document: QTextDocument, page_height: float) -> None:
     """A section or a table starts a new page if its first lines, or a chart among them, would be cut off."""
-    for first in _paragraphs(document):
+    for first in paragraphs(document):
         table = QTextCursor(first).currentTable()
         if not (_is_heading(first) or (table and table.firstPosition() == first.position())):
             continue

@@ -16,6 +16,7 @@ from regworkbench.tables.layout.totals import TAIL_ROWS, find_totals
 from regworkbench.tables.names import find_column, unique_names
 from regworkbench.tables.on_demand import OnDemand
 from regworkbench.tables.options import DETECT, ReadOptions
+from regworkbench.tables.origin import Stamp, stamp_from
 from regworkbench.tables.read.gathering import Gathered
 from regworkbench.tables.read.grid import Block, Grid, layout_of
 from regworkbench.tables.read.opening import grid_of, is_parquet, opened, source_of
@@ -148,26 +149,27 @@ def _table(source: Path | str, grid: Grid, layout: Layout, asked: ReadOptions, g
     )
 
 
-def _stamp(file: BinaryIO) -> object:
-    details = os.fstat(file.fileno())
-    return details.st_size, details.st_mtime_ns
+def _stamp(file: BinaryIO) -> Stamp:
+    return stamp_from(os.fstat(file.fileno()))
 
 
 def _with_unread_columns(
-    table: Table, source: Path | str, stamp: object, layout: Layout, gathered: Gathered
+    table: Table, source: Path | str, stamp: Stamp | None, layout: Layout, gathered: Gathered
 ) -> Table:
     """`stamp` is that of the file when the table was read from it."""
     names, asked, dialect = unique_names(layout.header), table.asked, _dialect(table.options)
-    changed = f"{table.source.name} changed while it was being read. Open it again."
+
+    def check(file: BinaryIO) -> None:
+        if _stamp(file) != stamp:
+            raise UserError(f"{table.source.name} changed while it was being read. Open it again.")
 
     def read(wanted: list[str], progress: Progress) -> dict[str, Column]:
         with opened(source) as file:
-            if _stamp(file) == stamp:
-                grid = grid_of(source, file, asked, progress, with_digest=False)
-                again = Gathered(grid, layout, [*map(names.index, wanted)], asked.all_rows)
-                again.read(grid.blocks(layout), progress)
-            if _stamp(file) != stamp:
-                raise UserError(changed)
+            check(file)
+            grid = grid_of(source, file, asked, progress, with_digest=False)
+            again = Gathered(grid, layout, [*map(names.index, wanted)], asked.all_rows)
+            again.read(grid.blocks(layout), progress)
+            check(file)
         return _named(again.columns(dialect), layout, ())
 
     used = [name for position, name in enumerate(names) if position not in gathered.unused]

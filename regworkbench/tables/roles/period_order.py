@@ -4,9 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from regworkbench.arrays import Dates, Integers, Mask, Rows, gathered
+from regworkbench.arrays import Dates, Integers, Mask, Rows
 from regworkbench.tables import arrow
 from regworkbench.tables.options import Ambiguous
+from regworkbench.tables.ranks import ranks
 from regworkbench.tables.roles.identifiers import date_column
 from regworkbench.tables.table import Table
 from regworkbench.tables.values.date_spellings import month_named
@@ -51,10 +52,7 @@ def _moments(table: Table) -> Dates | None:
 
 def _period_order(table: Table) -> Integers | None:
     if (moments := _moments(table)) is not None:
-        codes, distinct = arrow.encoded(arrow.from_numpy(moments.view(np.int64)))
-        known = arrow.to_numpy(distinct, np.int64)
-        ranks = np.where(np.isnat(known.view(moments.dtype)), -1, known.argsort().argsort())
-        return gathered(ranks, codes, -1)
+        return np.where(np.isnat(moments), -1, ranks(moments.view(np.int64)))
     periods = None
     for name in period_columns(table):
         codes, labels = table.categories(name)

@@ -14,6 +14,7 @@ from regworkbench.tables.column import EXACT_WHOLE_NUMBERS
 from regworkbench.tables.options import Ambiguous
 from regworkbench.tables.origin import Kind
 from regworkbench.tables.parallel import Item, Result, in_parallel
+from regworkbench.tables.ranks import paired
 from regworkbench.tables.roles.codes import is_code
 from regworkbench.tables.roles.identifiers import is_index
 from regworkbench.tables.table import Table
@@ -71,12 +72,8 @@ def combined(parts: Sequence[Integers]) -> Integers:
 
 
 def pair_codes(first: Integers, second: Integers, count: int | None = None) -> Integers:
-    """`first * count + second`, or `NO_KEY` where either has it. `count` is above every code of `second`."""
-    count = count or max(1, int(second.max()) + 1)
-    pairs: Integers = np.multiply(
-        first, count, dtype=np.int32 if (int(first.max()) + 1) * count < 2**31 else np.int64
-    )
-    pairs += second
+    """As `paired`, with `NO_KEY` where either has it."""
+    pairs = paired(first, second, count)
     for codes in (first, second):
         if codes.min() == NO_KEY:
             pairs[codes == NO_KEY] = NO_KEY

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from regworkbench.analysis.exclusions import blocks
-from regworkbench.arrays import Integers, Rows, running_count
+from regworkbench.arrays import Integers, Rows, running_count, slices
 from regworkbench.tables import arrow
 
 _MOST_SPAN_A_VALUE = 4
@@ -15,11 +14,17 @@ def ranks(first: Integers, *others: Integers) -> Integers:
     """For each place, how many different values are smaller. Each further key breaks the ties before it."""
     found = _ranks(first)
     for more in map(_ranks, others):
-        count, size = int(found.max(initial=0)) + 1, int(more.max(initial=0)) + 1
-        pairs = np.multiply(found, size, dtype=np.int32 if count * size < 2**31 else np.int64)
-        pairs += more
-        found = _ranks(pairs)
+        found = _ranks(paired(found, more))
     return found
+
+
+def paired(first: Integers, second: Integers, count: int | None = None) -> Integers:
+    """`first * count + second`, in 32 bits where that fits. `count` is above every code of `second`."""
+    count = count or int(second.max(initial=0)) + 1
+    kind = np.int32 if (int(first.max(initial=0)) + 1) * count < 2**31 else np.int64
+    pairs: Integers = np.multiply(first, count, dtype=kind)
+    pairs += second
+    return pairs
 
 
 def sorted_by_code(
@@ -61,11 +66,11 @@ def _ranks(values: Integers) -> Integers:
 def _looked_up(values: Integers, low: int, high: int) -> Integers:
     """By a table with an entry for every whole number from `low` to `high`."""
     occurs = np.zeros(high - low + 1, bool)
-    for block in blocks(len(values)):
+    for block in slices(len(values)):
         occurs[np.subtract(values[block], low, dtype=np.intp)] = True
     if not low and occurs.all():
         return values.astype(np.int32, copy=False)
     table, found = running_count(occurs) - 1, np.empty(len(values), np.int32)
-    for block in blocks(len(values)):
+    for block in slices(len(values)):
         found[block] = table[np.subtract(values[block], low, dtype=np.intp)]
     return found
